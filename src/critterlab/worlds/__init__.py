@@ -1,0 +1,1 @@
+"""Worlds, brains, and the programs that run one in the other."""

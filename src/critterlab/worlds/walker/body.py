@@ -1,0 +1,106 @@
+"""The body file. Metres, kilograms and radians; y is up; every point is in the rest pose."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from critterlab.errors import suggestion
+from critterlab.settings import Name, Settings
+from critterlab.worlds.shapes import Colour
+
+MAX_PARTS = 64
+MAX_CIRCLES = 16
+
+Coordinate = Annotated[float, Field(ge=-10, le=10)]
+Point = tuple[Coordinate, Coordinate]
+
+
+class Touch(Settings):
+    """A circle that meets the ground."""
+
+    at: Point
+    radius: float = Field(gt=0, le=10)
+    fall: bool = False
+    """A touch here ends the episode as a fall."""
+
+
+class Mark(Settings):
+    """Paint: one point is a dot, several are a stroke, and with no width they are a polygon."""
+
+    points: tuple[Point, ...] = Field(min_length=1, max_length=64)
+    width: float = Field(0, ge=0)
+    colour: Colour | None = None
+
+
+class Part(Settings):
+    mass: float = Field(gt=0)
+    inertia: float = Field(gt=0)
+    centre: Point
+    paired: bool = False
+    """There are two of it, left and right, and two of the joint that holds it."""
+    feels: bool = False
+    """The brain senses whether it touches the ground."""
+    circles: dict[str, Touch] = Field({}, max_length=MAX_CIRCLES)
+    marks: tuple[Mark, ...] = Field((), max_length=64)
+    """How it looks. Without any, it is drawn from its joints and circles."""
+
+
+class Joint(Settings):
+    parent: Name
+    child: Name
+    at: Point
+    range: tuple[float, float]
+    """The child's least and greatest angle from rest, anticlockwise."""
+    torque: float = Field(gt=0)
+
+    @model_validator(mode="after")
+    def _range_rises(self) -> Self:
+        if self.range[0] >= self.range[1]:
+            raise ValueError(f"has the range {list(self.range)}. Put the smaller angle first.")
+        return self
+
+
+class Body(Settings):
+    """A tree of parts. The first is the torso, whose distance counts."""
+
+    description: str = ""
+    colour: Colour = "#58a55c"
+    parts: dict[str, Part] = Field(min_length=2, max_length=MAX_PARTS)
+    joints: dict[str, Joint] = Field(max_length=MAX_PARTS)
+
+    @property
+    def torso(self) -> str:
+        return next(iter(self.parts))
+
+    @model_validator(mode="after")
+    def _is_a_tree(self) -> Self:
+        if self.parts[self.torso].paired:
+            raise ValueError(f"pairs its first part, '{self.torso}', but there is only one torso.")
+        parents: dict[str, str] = {}
+        for name, joint in self.joints.items():
+            self._check_ends(name, joint)
+            if joint.child in parents or joint.child == self.torso:
+                raise ValueError(
+                    f"has a loop of joints: '{name}' holds '{joint.child}', which is the torso or "
+                    "has a parent already. Each other part must be the child of one joint."
+                )
+            parents[joint.child] = joint.parent
+        for name in self.parts:
+            chain = [name]
+            while (part := chain[-1]) != self.torso:
+                if part not in parents:
+                    raise ValueError(f"has a loose part, '{part}'. Make it the child of a joint.")
+                if parents[part] in chain:
+                    raise ValueError(f"has a loop of joints through {', '.join(chain)}. Cut one.")
+                chain.append(parents[part])
+        if not any(part.circles for part in self.parts.values()):
+            raise ValueError("has no circles, so it would drop through the ground. Add a foot.")
+        return self
+
+    def _check_ends(self, name: str, joint: Joint) -> None:
+        for end in (joint.parent, joint.child):
+            if end not in self.parts:
+                hint = suggestion(end, self.parts)
+                raise ValueError(f"has no part '{end}', which joint '{name}' names. {hint}")
+        if self.parts[joint.parent].paired and not self.parts[joint.child].paired:
+            raise ValueError(f"hangs '{joint.child}' from a paired part. Pair it too.")
