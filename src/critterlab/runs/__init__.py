@@ -1,0 +1,1 @@
+"""Run folders: what a run is, and how it is written so that nothing is ever lost."""
