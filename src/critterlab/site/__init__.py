@@ -1,0 +1,1 @@
+"""Runs as charts, pictures and static pages, and the server that shows them."""

@@ -1,0 +1,95 @@
+"""One look for every chart, and one way to turn it into a figure or a file."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from json import loads
+from typing import Any
+
+import altair as alt
+import vl_convert
+
+from critterlab.runs.files import to_csv, to_json
+from critterlab.site.page import Asset, Drawing
+
+Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart
+Records = Sequence[Mapping[str, Any]]
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = PALETTE = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a9499",
+)  # fmt: skip
+WIDTH, HEIGHT = 520, 240
+_INK, _RULE = "#3b4a45", "#dfe5e1"  # style.css swaps these two in the dark
+_MOST_POINTS = 400
+
+
+def plot(records: Records, width: int = WIDTH, height: int = HEIGHT) -> alt.Chart:
+    """A chart of plain rows. Fields need their type, as in "generation:Q"."""
+    return alt.Chart(data(records), width=width, height=height)
+
+
+def data(records: Records) -> alt.InlineData:
+    return alt.InlineData(loads(to_json(records, indent=None)))
+
+
+def series(field: str, colours: Mapping[str, str]) -> alt.Color:
+    scale = alt.Scale(domain=list(colours), range=list(colours.values()))
+    return alt.Color(f"{field}:N", scale=scale, title=None)
+
+
+def thinned(records: Records) -> Records:
+    """Evenly spaced rows, the last among them: no more than a chart can show."""
+    stride = max(1, len(records) // _MOST_POINTS)
+    return records[(len(records) - 1) % stride :: stride]
+
+
+def styled(chart: Chart) -> Chart:
+    text = {"labelColor": _INK, "titleColor": _INK, "labelFontSize": 13, "titleFontSize": 13}
+    configured: Chart = chart.configure(
+        font="sans-serif",
+        axis={**text, "titleFontWeight": "normal", "gridColor": _RULE, "tickColor": _RULE,
+              "domainColor": _RULE, "tickCount": 6, "labelLimit": 240},
+        legend={**text, "orient": "top", "labelLimit": 240},
+        header=text,
+        title={"color": _INK, "fontSize": 14},
+        range={"category": list(PALETTE)},
+        view={"stroke": None},
+    )  # fmt: skip
+    return configured
+
+
+def svg(chart: Chart) -> str:
+    return _rendered(to_json(_spec(chart), indent=None))
+
+
+def drawing(name: str, chart: Chart) -> Drawing:
+    # Vega numbers its clips and gradients from 1 in each chart, and a page holds several charts.
+    own_ids = re.sub(r'( id="|url\(#)', rf"\1{name}-", svg(chart))
+    return Drawing(own_ids, Asset(f"{name}.csv", csv(chart).encode()))
+
+
+def csv(chart: Chart) -> str:
+    return to_csv(row for rows in _spec(chart).get("datasets", {}).values() for row in rows)
+
+
+def files(
+    name: str, chart: Chart, kinds: Sequence[str] = ("svg", "pdf", "png")
+) -> dict[str, bytes]:
+    """The chart in each kind of picture, and its data."""
+    makers = {
+        "svg": lambda: svg(chart).encode(),
+        "pdf": lambda: vl_convert.svg_to_pdf(svg(chart)),
+        "png": lambda: vl_convert.svg_to_png(svg(chart), scale=2),
+        "csv": lambda: csv(chart).encode(),
+    }
+    return {f"{name}.{kind}": makers[kind]() for kind in (*kinds, "csv")}
+
+
+def _spec(chart: Chart) -> dict[str, Any]:
+    return chart.to_dict(validate=False)
+
+
+@lru_cache(64)
+def _rendered(spec: str) -> str:
+    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])

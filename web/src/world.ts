@@ -1,0 +1,112 @@
+/** A compiled world, and the creatures in it. It holds no rule of any world. */
+import { weightCount } from "./brain";
+import type { Setting } from "./controls";
+import { type Block, Heap, Program, type ProgramConfig } from "./kernel";
+import type { Scene } from "./painter";
+
+type ProgramName = "begin" | "advance" | "act" | "picture" | "measures" | "digest" | "mind";
+
+/** Written by `live_world` in site/live.py. */
+export interface WorldConfig {
+  programs: Record<ProgramName, ProgramConfig>;
+  columns: number;
+  settings: Setting[];
+  scene: Scene;
+  fps: number;
+  steps: number;
+  endings: string[];
+  successes: string[];
+  sizes: number[];
+  senses: string[];
+  actions: string[];
+  measures: string[];
+  headline: [measure: string, unit: string];
+}
+
+export class World {
+  readonly parameters: Block;
+
+  private constructor(
+    readonly config: WorldConfig,
+    readonly heap: Heap,
+    readonly programs: Record<ProgramName, Program>,
+  ) {
+    this.parameters = heap.block(1, config.settings.length);
+    this.parameters.floats.set(config.settings.map((setting) => Number(setting.value)));
+  }
+
+  static async load(config: WorldConfig): Promise<World> {
+    const heap = new Heap();
+    const loading = Object.entries(config.programs).map(async ([name, program]) => {
+      return [name, await Program.load(program, heap)];
+    });
+    return new World(config, heap, Object.fromEntries(await Promise.all(loading)));
+  }
+}
+
+/** Creatures on one course, each with a brain of its own. */
+export class Creatures {
+  readonly weights: Block;
+  readonly advance: (steps?: number) => void;
+  readonly pictures: () => Block;
+  readonly digests: () => Block;
+  readonly minds: () => Block;
+  private readonly measures: () => Block;
+  private readonly episodes: Block;
+  private readonly course: Block;
+  private readonly start: () => void;
+
+  constructor(
+    readonly world: World,
+    readonly count: number,
+  ) {
+    const { heap, config, programs, parameters } = world;
+    this.episodes = heap.block(count, config.columns);
+    this.weights = heap.block(count, weightCount(config.sizes));
+    this.course = heap.block(1, 1);
+    this.start = programs.begin.bind(this.episodes, parameters, this.course);
+    this.advance = programs.advance.bind(this.episodes, parameters, this.weights);
+    this.pictures = this.reader("picture", config.scene.strokes.at(-1)?.stop ?? 4);
+    this.measures = this.reader("measures", config.measures.length);
+    this.digests = this.reader("digest", 1);
+    const neurons = config.sizes.reduce((total, size) => total + size);
+    this.minds = this.reader("mind", neurons, this.weights);
+  }
+
+  begin(course: number): void {
+    this.course.words[0] = course;
+    this.start();
+  }
+
+  /** A function that steps the creatures by `actions`, and not by their brains. */
+  steeredBy(actions: Block): () => void {
+    return this.world.programs.act.bind(this.episodes, this.world.parameters, actions);
+  }
+
+  /** How a creature's episode ended, or null while it goes on. */
+  ending(index: number): string | null {
+    const code = this.episodes.words[index * this.episodes.columns];
+    return code ? this.world.config.endings[code] : null;
+  }
+
+  steps(index: number): number {
+    return this.episodes.words[index * this.episodes.columns + 1];
+  }
+
+  /** The world's headline measure, such as distance, for each creature. */
+  headlines(): number[] {
+    const { measures, headline } = this.world.config;
+    const [column, block] = [measures.indexOf(headline[0]), this.measures()];
+    return Array.from({ length: this.count }, (_, i) => block.row(i)[column] ?? this.steps(i));
+  }
+
+  private reader(name: ProgramName, columns: number, ...more: Block[]): () => Block {
+    const { heap, programs, parameters } = this.world;
+    const out = heap.block(this.count, columns);
+    const run = programs[name].bind(out, parameters, this.episodes, ...more);
+    return () => {
+      run();
+      return out;
+    };
+  }
+}
