@@ -1,0 +1,17 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import critterlab
+from critterlab.cli.options import Json, print_report
+
+
+def command(
+    runs: Annotated[list[Path], typer.Argument(help="Run folders.")],
+    *,
+    out: Annotated[Path, typer.Option(help="The site's folder.")] = Path("site"),
+    as_json: Json = False,
+) -> None:
+    """Write a static site on which the runs are live."""
+    print_report(critterlab.publish(*runs, out=out), as_json)

@@ -1,0 +1,1 @@
+"""The public functions, one a file. Each puts the layers below together."""

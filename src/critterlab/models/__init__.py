@@ -1,0 +1,1 @@
+"""Transformers that learn to be a world."""
