@@ -13,7 +13,7 @@ from critterlab.evolution.selection import Champion, select
 from critterlab.kernel import Words, default_threads
 from critterlab.lab.arenas import arena_for
 from critterlab.lab.ranking import Ranking, rank
-from critterlab.lab.run import Run, Trial
+from critterlab.lab.run import Exporter, Run, Trial
 from critterlab.lab.stopwatch import Stopwatch, seconds_spent
 from critterlab.runs.files import read_arrays, read_json, write_arrays, write_json
 from critterlab.runs.folder import RunFolder
@@ -77,6 +77,11 @@ class EvolutionRun(Run):
 
     def evaluate(self, trial: Trial) -> Ranking:
         return rank(self.experiment, {str(self.path): self.champion.brain}, trial)
+
+    def exporters(self) -> Mapping[str, Exporter]:
+        from critterlab.lab.brain_exports import BrainExports
+
+        return BrainExports(self.experiment, self.champion.brain).by_format()
 
     def charts(self) -> Mapping[str, Chart]:
         from critterlab.site.evolution import charts
