@@ -1,0 +1,123 @@
+"""A run of `learn`: its checkpoints, its audit and its page."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from critterlab.kernel import default_threads
+from critterlab.lab.families import family_of, for_learning, learnable_parts
+from critterlab.lab.report import Report
+from critterlab.lab.run import Exporter, Run, Trial
+from critterlab.lab.stopwatch import seconds_spent
+from critterlab.models.checkpoints import Checkpoints
+from critterlab.runs.files import read_json, write_bytes, write_json
+from critterlab.runs.folder import RunFolder
+
+if TYPE_CHECKING:
+    from critterlab.models.family import AnyFamily
+    from critterlab.site.charts import Chart
+    from critterlab.site.learned import Learned
+    from critterlab.site.page import Page
+
+RESULT = "result.json"
+_REDO = "Delete it and run the same learn command, which writes it again."
+
+
+@dataclass(frozen=True, repr=False)
+class Audited(Report):
+    figures: dict[str, Any]
+    text: str
+
+    def as_json(self) -> dict[str, Any]:
+        return self.figures
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class ModelRun(Run):
+    """While training is unfinished, its model and results are those of the best checkpoint yet."""
+
+    def __init__(self, folder: RunFolder, family: AnyFamily | None = None) -> None:
+        super().__init__(folder)
+        self.checkpoints = Checkpoints(folder.path)
+        self._family = family
+
+    @property
+    def finished(self) -> bool:
+        return (self.path / RESULT).exists()
+
+    @cached_property
+    def family(self) -> AnyFamily:
+        return self._family or family_of(self.experiment, default_threads())
+
+    def model(self, step: int | None = None) -> Any:
+        """The torch module at one of `checkpoints.steps`, or at the one that validation chose."""
+        family = self.family
+        from critterlab.models.training import trained
+
+        return trained(family, self.checkpoints, step)
+
+    @cached_property
+    def result(self) -> dict[str, Any]:
+        if self.finished:
+            return dict(read_json(self.path / RESULT, _REDO))
+        return {
+            "weights": sum(weight.numel() for weight in self.model().parameters()),
+            "updates": self.checkpoints.steps[-1],
+            "checkpoint": self.checkpoints.best,
+            "holdout": self._audit(self.family, None, 0),
+        }
+
+    def conclude(self) -> None:
+        write_json(self.path / RESULT, self.result)
+
+    def evaluate(self, trial: Trial) -> Audited:
+        family = family_of(for_learning(self.experiment, trial.overrides), trial.threads)
+        audit = self._audit(family, trial.courses, trial.course_seed)
+        return Audited(audit, family.describe(audit))
+
+    def exporters(self) -> Mapping[str, Exporter]:
+        return {"onnx": lambda path, _trial: write_bytes(path, self.family.onnx(self.model()))}
+
+    def charts(self) -> Mapping[str, Chart]:
+        return self.story.charts
+
+    def page(self) -> Page:
+        return self.story.page()
+
+    @cached_property
+    def story(self) -> Learned[Any]:
+        story: Learned[Any] = resolve_name(learnable_parts(self.experiment).story)(
+            name=self.name,
+            family=self.family,
+            model=self.model(),
+            settings=self.folder.settings,
+            history=self.checkpoints.history,
+            result=self.result,
+            finished=self.finished,
+        )
+        return story
+
+    def as_json(self) -> dict[str, Any]:
+        return {"run": str(self.path), **self.result, "seconds": seconds_spent(self.path)}
+
+    def __str__(self) -> str:
+        result = self.as_json()
+        return (
+            f"{self.path}: {result['weights']:,} weights, from step "
+            f"{result['checkpoint']['step']:,} of {result['updates']:,} "
+            f"({result['seconds']:,.1f} s)\n{self.family.describe(result['holdout'])}\n"
+            "1 seed, so run a study before comparing"
+        )
+
+    def _audit(self, family: AnyFamily, episodes: int | None, offset: int) -> dict[str, Any]:
+        from critterlab.models.devices import torch_threads
+        from critterlab.models.training import trained
+
+        with torch_threads(family.threads):
+            return family.audit(trained(family, self.checkpoints), episodes, offset)
