@@ -30,6 +30,12 @@ _FAMILIES = (
         "critterlab.models.dream.family:DreamFamily",
         "critterlab.site.dream.page:DreamStory",
     ),
+    Parts(
+        "critterlab.worlds.swarm:Swarm",
+        "critterlab.models.flock.recipe:FlockRecipe",
+        "critterlab.models.flock.family:FlockFamily",
+        "critterlab.site.flock.page:FlockStory",
+    ),
 )
 
 

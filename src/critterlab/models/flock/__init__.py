@@ -1,0 +1,1 @@
+"""The relational transformer, which learns a swarm by watching it."""
