@@ -1,8 +1,8 @@
-"""A module as one ONNX file of fixed shapes."""
+"""A module as one ONNX file."""
 
 import logging
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import torch
@@ -11,14 +11,24 @@ from onnxscript.ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor, nn
 
 
-def to_onnx(module: nn.Module, inputs: Mapping[str, Tensor], outputs: Sequence[str]) -> bytes:
-    """`inputs` are examples of its arguments, in order. No output may share their names."""
+def to_onnx(
+    module: nn.Module,
+    inputs: Mapping[str, Tensor],
+    outputs: Sequence[str],
+    any_length: Collection[str] = (),
+) -> bytes:
+    """`inputs` are examples of its arguments, in order. No output may share their names.
+
+    Shapes are fixed, but for the first axis of the inputs named in `any_length`.
+    """
+    free = [{0: name} if name in any_length else None for name in inputs]
     with _hushed():
         program = torch.onnx.export(
             module.eval(),
             tuple(inputs.values()),
             input_names=list(inputs),
             output_names=list(outputs),
+            dynamic_shapes=free if any_length else None,
             verbose=False,
         )
     assert program is not None

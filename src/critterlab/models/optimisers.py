@@ -32,7 +32,9 @@ class Optimiser:
         self.matrices = [
             name
             for name, weight in self.weights.items()
-            if name.startswith("blocks.") and weight.ndim == 2 and min(weight.shape) >= _NARROWEST
+            if name.startswith(("blocks.", "heads."))
+            and weight.ndim == 2
+            and min(weight.shape) >= _NARROWEST
         ]
         self.others = [name for name in self.weights if name not in self.matrices]
         self.state = {

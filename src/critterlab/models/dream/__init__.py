@@ -1,0 +1,1 @@
+"""A transformer that is a game: its tokens, its training data, its dreams and their audit."""

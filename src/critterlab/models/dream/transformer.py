@@ -1,0 +1,249 @@
+"""The decoder-only transformer that is the game.
+
+- A frame's tokens and its action are summed into one position. That makes a frame cost one pass,
+  and not one for each token.
+- Small heads then read off the next frame slot by slot, each seeing the slots before it. A head
+  scores only its own slot's tokens, so no frame can be malformed.
+- Attention sees the last `context` frames, and knows only how long ago each was (Shaw et al.,
+  2018). With no absolute position, a cache of that size serves a dream of any length.
+- Bins go in and come out as Fourier features of their value, and a head can also score a bin by
+  its distance from the last one. No difference between frames is ever an input.
+"""
+
+from collections.abc import Callable
+from itertools import combinations
+from math import inf, tau
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding, linear, pad, silu
+
+from critterlab.models.dream.recipe import DreamRecipe
+from critterlab.models.dream.tokens import Slot, Tokeniser
+from critterlab.models.sites import UNTOUCHED, Sites
+
+Cache = list[Tensor]  # for each block: (keys and values, dreams, heads, context, head's width)
+Choose = Callable[[int, Tensor], Tensor]  # (a slot's index, its logits) -> its value
+
+_WAVES = 16
+_NEAR = 8  # bins each way that a head can score by distance
+
+
+def normed(x: Tensor) -> Tensor:
+    return nn.functional.layer_norm(x, x.shape[-1:])
+
+
+class Table(nn.Module):
+    """A vector for each token of a slot."""
+
+    waves: Tensor
+
+    def __init__(self, size: int, width: int, *, fourier: bool, scale: float) -> None:
+        super().__init__()
+        periods = 3 * (4 * size / 3) ** torch.linspace(0, 1, _WAVES * fourier)
+        angles = tau * torch.arange(size)[:, None] / periods
+        waves = torch.cat([angles.sin(), angles.cos()], 1)
+        self.register_buffer("waves", waves, persistent=False)
+        self.mix = nn.Parameter(torch.randn(waves.shape[1], width) * scale / _WAVES**0.5)
+        self.own = nn.Parameter(torch.randn(size, width) * scale * (not fourier))
+
+    def forward(self) -> Tensor:
+        return self.own + self.waves @ self.mix if len(self.mix) else self.own
+
+
+class Offsets(nn.Module):
+    """Fourier features of how far each field is from each other one, in the world's units.
+
+    Deaths are rare, and mostly a matter of such offsets. Learned from the fields one by one, the
+    edge of a pipe stays blurred until a death has been seen at every height.
+    """
+
+    rates: Tensor
+
+    def __init__(self, fields: list[Slot], width: int) -> None:
+        super().__init__()
+        rates = []
+        for (i, one), (j, other) in combinations(enumerate(fields), 2):
+            shortest, longest = 6 * max(one.step, other.step), 2 * max(one.span, other.span)
+            for period in np.geomspace(shortest, longest, _WAVES // 2):
+                rates.append(torch.zeros(len(fields)))
+                rates[-1][i], rates[-1][j] = tau * one.step / period, -tau * other.step / period
+        self.register_buffer("rates", torch.stack(rates).T, persistent=False)
+        self.mix = nn.Parameter(torch.randn(2 * len(rates), width) / len(rates) ** 0.5)
+
+    def forward(self, bins: Tensor) -> Tensor:
+        angles = (bins[..., None] * self.rates).sum(-2)  # not a product, which autocast rounds
+        return torch.cat([angles.sin(), angles.cos()], -1) @ self.mix
+
+
+class Mlp(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.gate, self.up = nn.Linear(width, 2 * width), nn.Linear(width, 2 * width)
+        self.down = nn.Linear(2 * width, width, bias=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = normed(x)
+        out: Tensor = self.down(silu(self.gate(x)) * self.up(x))
+        return out
+
+
+class Attention(nn.Module):
+    """Scores and weights are (dreams, heads, frames, context), with the oldest frame first."""
+
+    def __init__(self, width: int, heads: int, context: int) -> None:
+        super().__init__()
+        self.heads, self.context = heads, context
+        self.project, self.out = nn.Linear(width, 3 * width), nn.Linear(width, width, bias=False)
+        ago = torch.arange(context - 1, -1, -1)
+        self.lag_bias = nn.Parameter(-ago * torch.logspace(0, -5, heads, base=2)[:, None, None] / 2)
+        self.lag_keys = nn.Parameter(torch.zeros(heads, width // heads, context))
+        self.lag_values = nn.Parameter(torch.zeros(heads, context, width // heads))
+
+    def forward(
+        self, x: Tensor, unseen: Tensor, past: Tensor | None
+    ) -> tuple[Tensor, Tensor | None]:
+        projected = self.project(normed(x)).unflatten(-1, (3, self.heads, -1))
+        projected = projected.permute(2, 0, 3, 1, 4)
+        if past is None:
+            queries, keys, values = projected.contiguous()
+            score, mix = self._score_band, self._mix_band
+        else:
+            past = torch.cat([past[..., 1:, :], projected[1:]], dim=-2)
+            queries, (keys, values) = projected[0], past
+            score, mix = (lambda q, k: q @ k.mT), torch.matmul
+        queries = queries * queries.shape[-1] ** -0.5
+        scores = score(queries, keys) + torch.einsum("bhtd,hdc->bhtc", queries, self.lag_keys)
+        weights = (scores + self.lag_bias.to(scores.dtype) + unseen.to(scores.dtype)).softmax(-1)
+        heard = mix(weights, values) + torch.einsum("bhtc,hcd->bhtd", weights, self.lag_values)
+        return self.out(heard.transpose(1, 2).flatten(2)), past
+
+    # A whole sequence is cut into chunks of `context` frames, each of which meets itself and the
+    # chunk before. Row i needs columns i + 1 to i + context: rows one longer shear that upright.
+
+    def _score_band(self, queries: Tensor, keys: Tensor) -> Tensor:
+        size = self.context
+        wide = queries.unflatten(2, (-1, size)) @ self._with_chunk_before(keys).mT
+        sheared = pad(wide.flatten(-2), (0, size)).unflatten(-1, (size, 2 * size + 1))
+        return sheared[..., 1 : size + 1].flatten(2, 3)
+
+    def _mix_band(self, weights: Tensor, values: Tensor) -> Tensor:
+        size = self.context
+        sheared = pad(weights.unflatten(2, (-1, size)), (1, size))
+        wide = sheared.flatten(-2)[..., :-size].unflatten(-1, (size, 2 * size))
+        return (wide @ self._with_chunk_before(values)).flatten(2, 3)
+
+    def _with_chunk_before(self, x: Tensor) -> Tensor:
+        chunks = x.unflatten(2, (-1, self.context))
+        return torch.cat([chunks.roll(1, dims=2), chunks], dim=3)
+
+
+class Block(nn.Module):
+    def __init__(self, recipe: DreamRecipe) -> None:
+        super().__init__()
+        self.attention = Attention(recipe.width, recipe.heads, recipe.context)
+        self.mlp = Mlp(recipe.width)
+
+
+class Readout(nn.Module):
+    """The logits of one slot's tokens."""
+
+    def __init__(self, slot: Slot, width: int, *, fourier: bool) -> None:
+        super().__init__()
+        self.table = Table(slot.size, width, fourier=fourier, scale=0.02)
+        self.bias = nn.Parameter(torch.zeros(slot.size))
+        self.near = nn.Linear(width, 2 * _NEAR + 3) if fourier else None
+        bins = torch.arange(slot.size)
+        distances = (bins - bins[:, None]).clamp(-_NEAR - 1, _NEAR + 1) + _NEAR + 1
+        self.distances: Tensor
+        self.register_buffer("distances", distances, persistent=False)
+
+    def forward(self, x: Tensor, last: Tensor | None) -> Tensor:
+        x = normed(x)
+        logits = linear(x, self.table(), self.bias).float()
+        if self.near is None or last is None:
+            return logits
+        return logits + self.near(x).float().gather(-1, embedding(last, self.distances))
+
+
+class Transformer(nn.Module):
+    """Every site holds (dreams, frames, width): frame t, and the action that follows it."""
+
+    def __init__(self, tokeniser: Tokeniser, recipe: DreamRecipe) -> None:
+        super().__init__()
+        self.tokeniser, self.recipe = tokeniser, recipe
+        width, fields, fourier = recipe.width, tokeniser.fields, recipe.embedding == "fourier"
+
+        def table(slot: Slot) -> Table:
+            return Table(slot.size, width, fourier=fourier and slot in fields, scale=0.5)
+
+        self.inputs = nn.ModuleList(map(table, [*fields, *tokeniser.actions]))
+        self.blocks = nn.ModuleList(Block(recipe) for _ in range(recipe.layers))
+        self.chosen = nn.ModuleList(map(table, fields))
+        self.heads = nn.ModuleList(Mlp(width) for _ in fields)  # the first slot needs none
+        self.offsets = Offsets(fields, width) if fourier and len(fields) > 1 else None
+        self.readouts = nn.ModuleList(
+            Readout(slot, width, fourier=fourier and slot in fields) for slot in tokeniser.dreamed
+        )
+        parts = (".attention", ".mlp", "")
+        self.site_names = (
+            "embedding",
+            *(f"blocks.{depth}{part}" for depth in range(recipe.layers) for part in parts),
+        )
+
+    def forward(
+        self,
+        frames: Tensor,
+        levels: Tensor,
+        following: Tensor,
+        ages: Tensor | None = None,
+        sites: Sites = UNTOUCHED,
+    ) -> list[Tensor]:
+        """Logits for each slot of the `following` frames, given the true slots before it.
+
+        Inputs are (dreams, frames, slots). `ages` lets episodes lie end to end in one row.
+        """
+        if ages is None:
+            ages = torch.arange(frames.shape[1], device=frames.device)[None]
+        x, _ = self.think(frames, levels, ages, None, sites)
+        return self.read(x, frames, lambda slot, _logits: following[..., slot])
+
+    def think(
+        self, frames: Tensor, levels: Tensor, ages: Tensor, cache: Cache | None, sites: Sites
+    ) -> tuple[Tensor, Cache]:
+        """The last block's output. With a cache, it takes one frame, and gives the next cache."""
+        sites.among(self.site_names)
+        length, context = frames.shape[1], self.recipe.context
+        spare = 0 if cache else -length % context
+        ago = torch.arange(context - 1, -1, -1, device=frames.device)
+        unseen = torch.where(ago > pad(ages, (0, spare))[:, None, :, None], -inf, 0.0)
+        values = torch.cat([frames, levels], dim=-1).unbind(-1)
+        first, *others = (
+            embedding(v, table()) for v, table in zip(values, self.inputs, strict=True)
+        )
+        x, kept = sites("embedding", sum(others, first)), []
+        for depth, block in enumerate(self.blocks):
+            padded = pad(x, (0, 0, 0, spare)) if spare else x
+            heard, past = block.attention(padded, unseen, cache[depth] if cache else None)
+            x = x + sites(f"blocks.{depth}.attention", heard[:, :length] if spare else heard)
+            x = sites(f"blocks.{depth}", x + sites(f"blocks.{depth}.mlp", block.mlp(x)))
+            kept.append(past)
+        return x, kept
+
+    def read(self, x: Tensor, frames: Tensor, choose: Choose) -> list[Tensor]:
+        """The logits of each dreamed slot, where `choose` settles each field in turn."""
+        x, lasts = normed(x), [*frames.unbind(-1), None]
+        logits, values = [self.readouts[0](x, lasts[0])], []
+        for slot, (table, head) in enumerate(zip(self.chosen, self.heads, strict=True)):
+            values.append(choose(slot, logits[slot]))
+            x = x + embedding(values[slot], table())
+            if self.offsets and len(values) == len(self.chosen):
+                x = x + self.offsets(torch.stack(values, dim=-1))
+            logits.append(self.readouts[slot + 1](x + head(x), lasts[slot + 1]))
+        return logits
+
+    def empty_cache(self, dreams: int) -> Cache:
+        recipe = self.recipe
+        shape = (2, dreams, recipe.heads, recipe.context, recipe.width // recipe.heads)
+        return [next(self.parameters()).new_zeros(shape) for _ in self.blocks]
