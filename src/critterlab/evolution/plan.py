@@ -4,11 +4,20 @@ from typing import Annotated
 
 from pydantic import Field
 
-from critterlab.settings import Settings
+from critterlab.settings import Settings, Table
 from critterlab.worlds.brain import MAX_LAYERS, MAX_NEURONS
 
 MAX_EPISODES = 10_000_000  # in one generation
 MAX_POPULATION_WEIGHTS = 200_000_000
+
+
+class Lesson(Settings):
+    """One stage of a curriculum."""
+
+    until: int = Field(ge=1)
+    """Its last generation."""
+    world: Table
+    """The world's settings that differ in it."""
 
 
 class Plan(Settings):
@@ -22,6 +31,8 @@ class Plan(Settings):
     """Brains in a generation."""
     courses: int = Field(3, ge=1, le=100_000)
     """New training courses in each generation. Every brain gets the same ones."""
+    curriculum: tuple[Lesson, ...] = Field((), max_length=20)
+    """Easier training at first, as in [{until = 50, world.steps = 120}]. Never in validation."""
     hidden: tuple[Annotated[int, Field(ge=1, le=MAX_NEURONS)], ...] = Field(
         (16, 16), max_length=MAX_LAYERS
     )

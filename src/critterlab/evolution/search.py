@@ -1,6 +1,7 @@
 """One generation after another: ask, score on new courses, tell, and write it down."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -24,6 +25,8 @@ class Search:
     arena: Arena
     journal: Journal
     ancestor: Weights | None = None
+    lessons: Mapping[int, Arena] = field(default_factory=dict)
+    """The curriculum's arenas, each by its last generation."""
 
     @property
     def progress(self) -> float:
@@ -40,7 +43,7 @@ class Search:
         )
         brains = self.strategy.ask(state, random)
         courses = Split.TRAINING.sample(plan.courses, self._random(number, _FOR_COURSES))
-        measures = self.arena.run(brains, courses)
+        measures = self._training_arena(number).run(brains, courses)
         scores = mean_scores(measures)
         if not np.isfinite(scores).any():
             raise CritterlabError(
@@ -54,6 +57,10 @@ class Search:
         journal.state = state
         journal.generations.append(generation)
         return generation
+
+    def _training_arena(self, generation: int) -> Arena:
+        ahead = [until for until in self.lessons if until >= generation]
+        return self.lessons[min(ahead)] if ahead else self.arena
 
     def _random(self, generation: int, purpose: int) -> Random:
         """Made anew for each generation, so there is no generator's state to save."""

@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from critterlab.errors import CritterlabError
+from critterlab.evolution import behaviour
+from critterlab.evolution.curse import Curse
 from critterlab.evolution.evaluation import result_line, summarise
 from critterlab.evolution.journal import Journal
-from critterlab.evolution.selection import Champion, select
+from critterlab.evolution.selection import Champion, select, validate
 from critterlab.kernel import Words, default_threads
 from critterlab.lab.arenas import arena_for
 from critterlab.lab.ranking import Ranking, rank
@@ -17,8 +19,8 @@ from critterlab.lab.run import Exporter, Run, Trial
 from critterlab.lab.stopwatch import Stopwatch, seconds_spent
 from critterlab.runs.files import read_arrays, read_json, write_arrays, write_json
 from critterlab.runs.folder import RunFolder
-from critterlab.worlds.arena import Arena
-from critterlab.worlds.brain import Brain
+from critterlab.worlds.arena import Arena, KernelArena
+from critterlab.worlds.brain import Brain, Weights
 from critterlab.worlds.courses import Split
 from critterlab.worlds.simulation import Simulation
 
@@ -66,6 +68,14 @@ class EvolutionRun(Run):
             return read_arrays(self.path / RECORDING, _REDO)["episode"]
         return Simulation(self.experiment.world).record(self.champion.brain, SHOWCASE_COURSE)
 
+    @cached_property
+    def traces(self) -> list[behaviour.Trace]:
+        """The champion over time on holdout courses, in a world that has gaits."""
+        if not (isinstance(self.arena, KernelArena) and behaviour.has_gait(self.arena.simulation)):
+            return []
+        courses = Split.HOLDOUT.courses(self.experiment.plan.holdout_courses)
+        return behaviour.follow(Simulation(self.arena.world), self.champion.brain, courses)
+
     def conclude(self, arena: Arena, stopwatch: Stopwatch) -> None:
         """Choose the champion, and only then measure it on holdout. The result is written last."""
         self.arena = arena
@@ -86,7 +96,9 @@ class EvolutionRun(Run):
     def charts(self) -> Mapping[str, Chart]:
         from critterlab.site.evolution import charts
 
-        return {"learning": charts.learning_curve(self.journal.history(), self.champion)}
+        return charts.of_search(
+            self.arena, self.experiment.plan, self.journal, self.champion, self.traces
+        )
 
     def page(self) -> Page:
         from critterlab.site.evolution.evolved import Evolved
@@ -104,6 +116,7 @@ class EvolutionRun(Run):
                 result=self.result,
                 finished=self.finished,
                 charts=self.charts(),
+                traces=self.traces,
             )
         )
 
@@ -112,17 +125,25 @@ class EvolutionRun(Run):
 
     def __str__(self) -> str:
         result, holdout = self.as_json(), self.result["holdout"]
-        return (
+        audits = [behaviour.verdict(result["behaviour"])] if "behaviour" in result else []
+        if (curse := Curse.of(self.journal.generations, self.champion.validation)).flagged:
+            audits.append(str(curse))
+        return "\n".join([
             f"{self.path}: the champion is from generation {result['champion']['generation']:,} of "
-            f"{result['generations']:,} ({result['steps']:,} steps in {result['seconds']:,.1f} s)\n"
+            f"{result['generations']:,} ({result['steps']:,} steps in {result['seconds']:,.1f} s)",
             f"holdout {result_line(holdout, self.arena.headline)} "
-            f"({holdout['courses']:,} courses, never used for selection)\n"
-            "1 seed, so run a study before comparing"
-        )
+            f"({holdout['courses']:,} courses, never used for selection)",
+            *audits,
+            "1 seed, so run a study before comparing",
+        ])  # fmt: skip
 
     def _measure(self) -> dict[str, Any]:
-        champion, courses = self.champion, self.experiment.plan.holdout_courses
-        holdout = self.arena.run(champion.brain.weights[None], Split.HOLDOUT.courses(courses))
+        champion, last = self.champion, self.journal.generations[-1]
+        holdout = self._holdout(champion.brain.weights)
+        latest = {"validation": champion.validation, "holdout": holdout}
+        if last.number != champion.generation:
+            [validation] = validate(self.arena, self.experiment.plan, last.leader[None])
+            latest = {"validation": float(validation), "holdout": self._holdout(last.leader)}
         return {
             "champion": {
                 "sha256": champion.brain.sha256,
@@ -132,8 +153,16 @@ class EvolutionRun(Run):
             "generations": len(self.journal.generations),
             "steps": self.journal.steps,
             "broken_episodes": int(sum(row.figures["broken"] for row in self.journal.generations)),
-            "holdout": summarise(holdout),
+            "holdout": holdout,
+            **({"behaviour": behaviour.audit(self.traces)} if self.traces else {}),
+            "winners_curse": Curse.of(self.journal.generations, champion.validation).as_json(),
+            "latest": latest,
+            "last_generation": {k: v for k, v in last.figures.items() if k != "validation"},
         }
+
+    def _holdout(self, brain: Weights) -> dict[str, float]:
+        courses = Split.HOLDOUT.courses(self.experiment.plan.holdout_courses)
+        return summarise(self.arena.run(brain[None], courses))
 
     def _stored_result(self) -> dict[str, Any] | None:
         """A result from before the run was extended no longer counts."""

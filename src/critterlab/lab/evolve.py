@@ -3,17 +3,16 @@
 import time
 from pathlib import Path
 
-from critterlab.errors import CritterlabError
 from critterlab.evolution.journal import Journal
 from critterlab.evolution.search import Search
-from critterlab.lab.arenas import arena_for
+from critterlab.lab.arenas import search_arenas
 from critterlab.lab.evolution_run import EvolutionRun
 from critterlab.lab.experiment import Experiment, Overrides
 from critterlab.lab.progress import gentle_interrupt, progress_bar, thread_count
 from critterlab.lab.stopwatch import Stopwatch
 from critterlab.runs.files import write_json
 from critterlab.runs.folder import claim
-from critterlab.worlds.brain import Brain, weight_count
+from critterlab.worlds.brain import Brain
 
 _SAVE_EVERY = 2.0  # s
 
@@ -39,10 +38,7 @@ def evolve(
     experiment = experiment.for_evolution({**(settings or {}), **implied, **seeded})
     plan, strategy, stored = experiment.plan, experiment.strategy, experiment.evolution_table()
 
-    arena = arena_for(experiment, plan.hidden, thread_count(threads))
-    weights = weight_count(arena.sizes)
-    if objection := plan.objection(weights) or strategy.objection(plan.population, weights):
-        raise CritterlabError(f"{experiment.source}: {objection}")
+    arena, lessons = search_arenas(experiment, thread_count(threads))
     if ancestor:
         ancestor.require_fit(arena.sizes[0], arena.sizes[-1], start)
         stored["ancestor"] = ancestor.sha256
@@ -52,7 +48,8 @@ def evolve(
         journal = Journal(folder.path)
         if ancestor:
             write_json(folder.path / "ancestor.json", ancestor.as_json())
-        search = Search(plan, strategy, arena, journal, ancestor.weights if ancestor else None)
+        origin = ancestor.weights if ancestor else None
+        search = Search(plan, strategy, arena, journal, origin, lessons)
         run = EvolutionRun(folder, journal)
         if search.progress < 1 or not run.finished:
             stopwatch = Stopwatch(folder.path)

@@ -7,6 +7,7 @@ from critterlab.kernel import Lanes, Number, constant, copied, repeat
 from critterlab.physics.bodies import Correction, Inertia, Pose, Velocity
 from critterlab.physics.contact import ContactConstraint, ContactImpulse, Disc
 from critterlab.physics.hinge import Hinge, HingeConstraint, HingeImpulse
+from critterlab.physics.landing import LateContact
 from critterlab.physics.plane import Rotation, Vector
 from critterlab.physics.terrain import Patch
 
@@ -41,22 +42,33 @@ class Mechanism:
     discs: Sequence[Disc]
     gravity: Number  # m/s², downwards
     friction: Number
+    lands_late: Lanes | None = None
+    """The lanes that land as Box2D does. With None, that way is not even compiled."""
 
     def step(
         self, poses: list[Pose], motion: Motion, ground: Patch, dt: float
     ) -> tuple[list[Pose], Motion]:
         hinges = [HingeConstraint(hinge, self.inertias, poses, dt) for hinge in self.hinges]
-        contacts = [
-            ContactConstraint(disc, self.inertias, poses, ground, self.friction, dt)
-            for disc in self.discs
-        ]
+        contacts = [self._contact(disc, poses, ground, dt) for disc in self.discs]
         motion = _solve_velocities(hinges, contacts, motion, self.gravity * dt)
         motion.velocities = [velocity.limited(dt) for velocity in motion.velocities]
         moved = [
             Pose(pose.position + velocity.linear * dt, pose.angle + velocity.angular * dt)
             for pose, velocity in zip(poses, motion.velocities, strict=True)
         ]
-        return _solve_positions(hinges, contacts, moved), motion
+        corrected = _solve_positions(hinges, contacts, moved)
+        for contact in contacts:
+            if isinstance(contact, LateContact):
+                contact.land(corrected, motion.velocities)
+        return corrected, motion
+
+    def _contact(
+        self, disc: Disc, poses: list[Pose], ground: Patch, dt: float
+    ) -> ContactConstraint:
+        common = disc, self.inertias, poses, ground, self.friction, dt
+        if self.lands_late is None:
+            return ContactConstraint(*common)
+        return LateContact(*common, self.lands_late)
 
 
 def _solve_velocities(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from critterlab.evolution.behaviour import Trace
 from critterlab.evolution.journal import Generation
 from critterlab.evolution.plan import Plan
 from critterlab.evolution.selection import Champion
@@ -29,6 +30,7 @@ class Evolved:
     result: Mapping[str, Any]
     finished: bool
     charts: Mapping[str, Chart]
+    traces: list[Trace]
 
     @cached_property
     def simulation(self) -> Simulation:

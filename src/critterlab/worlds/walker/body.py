@@ -22,6 +22,8 @@ class Touch(Settings):
     radius: float = Field(gt=0, le=10)
     fall: bool = False
     """A touch here ends the episode as a fall."""
+    prop: bool = False
+    """Time on this circle is reported as `propped`: for the frog, it is the front foot."""
 
 
 class Mark(Settings):

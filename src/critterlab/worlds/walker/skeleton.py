@@ -48,6 +48,7 @@ class Skeleton:
         ]
         self.inertias = [Inertia(1 / b.part.mass, 1 / b.part.inertia) for b in self.bones]
         self.feet, self.sore_spots = self._discs(fall=False), self._discs(fall=True)
+        self.props = self._props()
         self.reach = self._reach(0, self.bones[0].part.centre)
         circles = [circle for part in body.parts.values() for circle in part.circles.values()]
         self.lowest = min(circle.at[1] - circle.radius for circle in circles)
@@ -60,6 +61,14 @@ class Skeleton:
             if circle.fall == fall
         ]
         return [disc for _, disc in sorted(found, key=lambda pair: pair[0])]
+
+    def _props(self) -> list[Disc]:
+        return [
+            Disc(index, bone.local(circle.at), circle.radius)
+            for index, bone in enumerate(self.bones)
+            for circle in bone.part.circles.values()
+            if circle.prop
+        ]
 
     def _reach(self, bone: int, start: Point) -> float:
         """How far from `start`, on this bone, any circle can ever be."""

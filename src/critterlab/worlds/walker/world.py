@@ -11,16 +11,19 @@ from pydantic import Field
 from critterlab.kernel import Lanes, Seed, choose, clip, constant, floor, real, sincos, where
 from critterlab.physics import Disc, Hinge, Mechanism, Motion, Patch, Pose, Terrain, Vector
 from critterlab.settings import find_toml, read_toml
+from critterlab.worlds.courses import SPLIT_SIZE, Split
 from critterlab.worlds.shapes import Shape, View
 from critterlab.worlds.walker import picture
 from critterlab.worlds.walker.body import Body
 from critterlab.worlds.walker.skeleton import Link, Skeleton
+from critterlab.worlds.walker.variation import SPECIFIED, Variation
 from critterlab.worlds.world import Action, Controlled, Live, Measures
 
 DT = 1 / 60  # s
 DROP = 0.01  # m above the ground at the start
 STALL_CHECK = 6  # steps from one look at the stall rule to the next
 TOUCH = 0.003  # m: a circle nearer than this is touching
+TEMPO = "tempo"
 
 
 class Tally(NamedTuple):
@@ -28,7 +31,7 @@ class Tally(NamedTuple):
     air_steps: Lanes
     air_distance: Lanes  # m
     flights: Lanes
-    prop_steps: Lanes  # on a foot that the brain cannot feel, such as the frog's front leg
+    prop_steps: Lanes
     was_airborne: Lanes
 
 
@@ -63,6 +66,16 @@ class Walker(Controlled[State]):
     """A motor's top speed, in rad/s."""
     clock: Annotated[float, Live(0, 4)] = Field(1.5, ge=0, le=30)
     """The beat that the brain senses, in Hz."""
+    evolve_clock: bool = False
+    """The brain has one more output, which sets the beat anywhere from 0 to twice `clock`."""
+    senses: Literal["all", "no_balance", "clock"] = "all"
+    """All of them; all but tilt and spin; or only the clock, which makes the gait open-loop."""
+    variation: float = Field(0, ge=0, le=3)
+    """At 1, courses differ in motors by 20%, friction by 30%, gravity by 8%, stops by 0.05 rad."""
+    late_landings: float = Field(0, ge=0, le=1)
+    """The share of courses on which feet land as in Box2D, with no sight of the ground ahead."""
+    varied_courses: Literal["training", "all"] = "training"
+    """Where those two apply. Every other course has exactly the specified physics."""
     stall_seconds: float = Field(2, ge=0, le=10)
     """An episode stalls if this long passes with too little progress. 0 turns the rule off."""
     stall_distance: float = Field(0.5, ge=0)
@@ -79,7 +92,8 @@ class Walker(Controlled[State]):
         return Skeleton(self.body)
 
     def actions(self) -> tuple[str, ...]:
-        return tuple(link.name for link in self.skeleton.links)
+        joints = tuple(link.name for link in self.skeleton.links)
+        return (*joints, TEMPO) if self.evolve_clock else joints
 
     def reset(self, seed: Seed) -> State:
         skeleton, zero = self.skeleton, constant(0.0)
@@ -96,33 +110,25 @@ class Walker(Controlled[State]):
         )
 
     def sense(self, state: State) -> dict[str, Lanes]:
-        senses = {}
-        for link in self.skeleton.links:
-            middle, half = _middle_and_half(link)
-            senses[f"{link.name}_angle"] = (_angle(state.poses, link) - middle) * (1 / half)
-            senses[f"{link.name}_speed"] = _speed(state.motion, link) * (1 / self.motor_speed)
-        torso, velocity = state.poses[0], state.motion.velocities[0]
-        senses |= {
-            "tilt": torso.angle,
-            "spin": velocity.angular * 0.2,
-            "forward_speed": velocity.linear.x * 0.2,
-            "upward_speed": velocity.linear.y * 0.2,
-            "height": self._height(state) * 2 - 1,
-        }
-        for index, bone in enumerate(self.skeleton.bones):
-            if bone.part.feels:
-                own = [foot for foot in self.skeleton.feet if foot.body == index]
-                senses[f"{bone.name}_touch"] = real(self._touching(state, own))
+        senses = {} if self.senses == "clock" else self._feelings(state)
+        if self.senses == "no_balance":
+            del senses["tilt"], senses["spin"]
         senses["clock_sin"], senses["clock_cos"] = sincos(state.phase * tau)
         return senses
 
     def step(self, state: State, action: Action) -> State:
-        skeleton = self.skeleton
-        hinges = [self._hinge(link, state.poses, action[link.name]) for link in skeleton.links]
-        mechanism = Mechanism(skeleton.inertias, hinges, skeleton.feet, self.gravity, self.friction)
+        skeleton, varied = self.skeleton, self._variation(state.course)
+        hinges = [
+            self._hinge(link, state.poses, action[link.name], varied) for link in skeleton.links
+        ]
+        gravity, friction = self.gravity * varied.gravity, self.friction * varied.friction
+        mechanism = Mechanism(
+            skeleton.inertias, hinges, skeleton.feet, gravity, friction, varied.lands_late
+        )
         poses, motion = mechanism.step(state.poses, state.motion, self._ground(state), DT)
         trail = [*state.trail, state.poses[0].position.x][1:]
-        phase = state.phase + self.clock * DT
+        beat = self.clock * (1 + action[TEMPO]) if self.evolve_clock else self.clock
+        phase = state.phase + beat * DT
         return state._replace(
             steps=state.steps + 1,
             phase=phase - floor(phase),
@@ -165,6 +171,7 @@ class Walker(Controlled[State]):
             "distance": self._distance(state),
             "torso_height": self._height(state),
             "on_ground": real(self._touching(state, self.skeleton.feet)),
+            "propped": real(self._touching(state, self.skeleton.props)),
         }
 
     def view(self, state: State) -> View:
@@ -174,19 +181,46 @@ class Walker(Controlled[State]):
         landscape = picture.landscape(self._terrain(state), self.view(state), self.skeleton)
         return landscape + picture.creature(self.body, self.skeleton, state.poses)
 
-    def _hinge(self, link: Link, poses: list[Pose], output: Lanes) -> Hinge:
+    def _feelings(self, state: State) -> dict[str, Lanes]:
+        senses = {}
+        for link in self.skeleton.links:
+            middle, half = _middle_and_half(link)
+            senses[f"{link.name}_angle"] = (_angle(state.poses, link) - middle) * (1 / half)
+            senses[f"{link.name}_speed"] = _speed(state.motion, link) * (1 / self.motor_speed)
+        torso, velocity = state.poses[0], state.motion.velocities[0]
+        senses |= {
+            "tilt": torso.angle,
+            "spin": velocity.angular * 0.2,
+            "forward_speed": velocity.linear.x * 0.2,
+            "upward_speed": velocity.linear.y * 0.2,
+            "height": self._height(state) * 2 - 1,
+        }
+        for index, bone in enumerate(self.skeleton.bones):
+            if bone.part.feels:
+                own = [foot for foot in self.skeleton.feet if foot.body == index]
+                senses[f"{bone.name}_touch"] = real(self._touching(state, own))
+        return senses
+
+    def _variation(self, course: Seed) -> Variation:
+        if not (self.variation or self.late_landings):
+            return SPECIFIED
+        first_varied = Split.TRAINING * SPLIT_SIZE if self.varied_courses == "training" else 0
+        varied = course.key >= first_varied
+        return Variation.of(course, varied, self.variation, self.late_landings)
+
+    def _hinge(self, link: Link, poses: list[Pose], output: Lanes, varied: Variation) -> Hinge:
         middle, half = _middle_and_half(link)
         error = middle + half * output - _angle(poses, link)
-        speed = clip(self.motor_gain * error, -self.motor_speed, self.motor_speed)
+        speed = clip(self.motor_gain * varied.gain * error, -self.motor_speed, self.motor_speed)
         a, b = (self.skeleton.bones[end].local(link.joint.at) for end in (link.parent, link.child))
         lower, upper = link.joint.range
-        return Hinge(link.parent, link.child, a, b, lower, upper, link.joint.torque, speed)
+        stops, torque = (lower - varied.play, upper + varied.play), link.joint.torque
+        return Hinge(link.parent, link.child, a, b, *stops, torque * varied.torque, speed)
 
     def _tally(self, before: State, poses: list[Pose], motion: Motion) -> Tally:
         """A step counts as airborne if it began so, which the senses have worked out already."""
         skeleton, tally = self.skeleton, before.tally
         airborne = ~self._touching(before, skeleton.feet)
-        props = [foot for foot in skeleton.feet if not skeleton.bones[foot.body].part.feels]
         work = sum(
             abs(impulse.motor * _speed(motion, link))
             for link, impulse in zip(skeleton.links, motion.hinges, strict=True)
@@ -197,7 +231,7 @@ class Walker(Controlled[State]):
             air_steps=tally.air_steps + airborne,
             air_distance=tally.air_distance + where(airborne, moved, 0.0),
             flights=tally.flights + (airborne & ~tally.was_airborne),
-            prop_steps=tally.prop_steps + self._touching(before, props),
+            prop_steps=tally.prop_steps + self._touching(before, skeleton.props),
             was_airborne=airborne,
         )
 
