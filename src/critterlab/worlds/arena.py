@@ -54,7 +54,9 @@ class KernelArena:
         ending, steps, *own = blocks
         ending[~np.isfinite(brains).all(axis=1)] = self.simulation.programs.endings.index(BROKEN)
         measures = dict(zip(self.simulation.names(readouts.measures), own, strict=True))
-        return self._scored({**measures, "steps": steps}, ending)
+        for index, name in enumerate(self.simulation.programs.endings[1:], start=1):
+            measures[name] = (ending == index).astype(np.float64)
+        return scored(self.world, {**measures, "steps": steps})
 
     def _play(self, brains: Weights, courses: Courses) -> NDArray[np.float64]:
         """(ending, steps and each measure; brains; courses)"""
@@ -64,15 +66,13 @@ class KernelArena:
         columns = np.concatenate([episodes[:, :2].T, measures.T], dtype=np.float64)
         return columns.reshape(-1, len(brains), len(courses))
 
-    def _scored(
-        self, measures: dict[str, NDArray[np.float64]], ending: NDArray[np.float64]
-    ) -> Measures:
-        for index, name in enumerate(self.simulation.programs.endings[1:], start=1):
-            measures[name] = (ending == index).astype(np.float64)
-        measures["completed"] = np.sum([measures[name] for name in self.world.successes], axis=0)
-        with np.errstate(all="ignore"):
-            score = self.world.score(measures)
-        broken = (measures[BROKEN] > 0) | ~np.isfinite(score)
-        measures[BROKEN] = broken.astype(np.float64)
-        measures["completed"][broken] = 0
-        return {"score": np.where(broken, np.nan, score), **measures}
+
+def scored(world: AnyControlled, measures: dict[str, NDArray[np.float64]]) -> Measures:
+    """With `score` and `completed`, from measures that hold `steps` and 0 or 1 for each ending."""
+    measures["completed"] = np.sum([measures[name] for name in world.successes], axis=0)
+    with np.errstate(all="ignore"):
+        score = world.score(measures)
+    broken = (measures[BROKEN] > 0) | ~np.isfinite(score)
+    measures[BROKEN] = broken.astype(np.float64)
+    measures["completed"][broken] = 0
+    return {"score": np.where(broken, np.nan, score), **measures}

@@ -65,12 +65,22 @@ class Programs:
         return Program(body, _ONE_INPUT, halts=True)
 
     def act(self) -> Program:
-        """Actions from a person, a bot or Gymnasium -> episodes, stepped."""
+        """Actions from a bot or Gymnasium -> episodes, stepped."""
 
         def body(episode: Memory, parameters: Memory, given: Memory) -> None:
             actions = given.window(0, [FLOAT] * len(self.actions))
-            clipped = [kernel.clip(action, -1.0, 1.0) for action in actions]
-            self._step(self._live(parameters), episode, clipped, must_be_finite=actions)
+            self._obey(self._live(parameters), episode, actions)
+
+        return Program(body, _ONE_INPUT, halts=True)
+
+    def play(self) -> Program:
+        """The controls that a person holds, as 0 or 1 -> episodes, stepped."""
+
+        def body(episode: Memory, parameters: Memory, given: Memory) -> None:
+            world: AnyControlled = self._live(parameters)
+            held = {name: given[place] > 0 for place, name in enumerate(world.keys())}
+            wanted = world.steer(episode.unpack(self.layout).state, held)
+            self._obey(world, episode, _floats(wanted[name] for name in self.actions))
 
         return Program(body, _ONE_INPUT, halts=True)
 
@@ -104,6 +114,10 @@ class Programs:
     @staticmethod
     def _start(world: AnyWorld, course: Lanes) -> Episode:
         return Episode(kernel.whole(0), kernel.whole(0), world.reset(Seed(course)))
+
+    def _obey(self, world: AnyWorld, episode: Memory, actions: list[Lanes]) -> None:
+        clipped = [kernel.clip(action, -1.0, 1.0) for action in actions]
+        self._step(world, episode, clipped, must_be_finite=actions)
 
     def _step(
         self, world: AnyWorld, episode: Memory, actions: list[Lanes], must_be_finite: list[Lanes]

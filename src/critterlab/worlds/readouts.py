@@ -18,6 +18,11 @@ def variables(world: AnyWorld, state: Any) -> dict[str, Lanes]:
     return world.variables(state)
 
 
+def sense_spots(world: AnyControlled, state: Any) -> dict[str, Number]:
+    spots = world.sense_spots(state).items()
+    return {f"{name}.{axis}": n for name, spot in spots for axis, n in zip("xy", spot, strict=True)}
+
+
 def picture(world: AnyWorld, state: Any) -> dict[str, Number]:
     """The view's four edges, then the numbers of each shape."""
     numbers = [*world.view(state), *(n for shape in world.draw(state) for n in shape.numbers)]

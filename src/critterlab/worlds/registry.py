@@ -6,6 +6,9 @@ from critterlab.errors import CritterlabError, suggestion
 from critterlab.worlds.world import AnyWorld
 
 WORLDS = {
+    "arcade": "critterlab.worlds.arcade:Arcade",
+    "flappy": "critterlab.worlds.flappy:Flappy",
+    "flock": "critterlab.worlds.flock:Flock",
     "walker": "critterlab.worlds.walker:Walker",
 }
 

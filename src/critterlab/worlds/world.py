@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from critterlab.errors import LaneError, suggestion
-from critterlab.kernel import Lanes, Seed
+from critterlab.kernel import Lanes, Seed, where
 from critterlab.settings import Settings
-from critterlab.worlds.shapes import Shape, View
+from critterlab.worlds.shapes import Point, Shape, View
 
 MAX_STEPS = 1_000_000
 LASTED = "lasted"  # the ending of an episode that used all of its steps
 BROKEN = "broken"  # the ending of an episode in which a sense or an action was not finite
+_KEYS = "asdfghjklqwertyuiop"
 
 State = TypeVar("State")
 Measures = Mapping[str, NDArray[np.float64]]
@@ -108,6 +109,26 @@ class Controlled(World[State]):
     def score(self, measures: Measures) -> NDArray[np.float64]:
         """Plain NumPy over the measures, `steps`, `completed`, and 0 or 1 for each ending."""
         return measures[self.headline[0]]
+
+    def for_brains(self) -> "Controlled[Any]":
+        """The world that a brain is run in: this one, unless it senses through a wrapper."""
+        return self
+
+    def remarks(self, measures: Measures) -> list[str]:
+        """Sentences on anything odd in one brain's episodes, which `evaluate` prints."""
+        return []
+
+    def sense_spots(self, state: State) -> dict[str, Point]:
+        """Where the brain view puts a sense's neuron: within 1 of the creature, with y down."""
+        return {}
+
+    def keys(self) -> dict[str, str]:
+        """A person's controls, each with its key, such as "Space", "ArrowUp" or "a"."""
+        return dict(zip(self.actions(), _KEYS, strict=False))
+
+    def steer(self, state: State, held: dict[str, Lanes]) -> dict[str, Lanes]:
+        """The actions that follow from which of a person's controls are held."""
+        return {name: where(held.get(name, False), 1.0, -1.0) for name in self.actions()}
 
 
 AnyWorld = World[Any]

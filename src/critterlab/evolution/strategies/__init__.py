@@ -2,10 +2,18 @@
 
 from critterlab.errors import CritterlabError, suggestion
 from critterlab.evolution.strategies.antithetic import Antithetic
+from critterlab.evolution.strategies.clone import Clone
+from critterlab.evolution.strategies.cma import Cma, SeparableCma
 from critterlab.evolution.strategies.genetic import Genetic
 from critterlab.evolution.strategies.strategy import Strategy
 
-STRATEGIES: dict[str, type[Strategy]] = {"antithetic": Antithetic, "genetic": Genetic}
+STRATEGIES: dict[str, type[Strategy]] = {
+    "antithetic": Antithetic,
+    "clone": Clone,
+    "cma": Cma,
+    "genetic": Genetic,
+    "separable_cma": SeparableCma,
+}
 DEFAULT_STRATEGY = "antithetic"
 
 
