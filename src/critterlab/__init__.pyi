@@ -2,7 +2,12 @@ from .errors import CritterlabError as CritterlabError
 from .lab.demo import demo as demo
 from .lab.evaluate import evaluate as evaluate
 from .lab.evolve import evolve as evolve
+from .lab.export import export as export
+from .lab.learn import learn as learn
 from .lab.list import list as list
+from .lab.play import play as play
 from .lab.publish import publish as publish
 from .lab.run import open_run as open_run
 from .lab.show import show as show
+from .lab.simulate import simulate as simulate
+from .lab.study import study as study

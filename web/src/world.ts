@@ -4,7 +4,8 @@ import type { Setting } from "./controls";
 import { type Block, Heap, Program, type ProgramConfig } from "./kernel";
 import type { Scene } from "./painter";
 
-type ProgramName = "begin" | "advance" | "act" | "picture" | "measures" | "digest" | "mind";
+type ProgramName =
+  "begin" | "advance" | "play" | "spots" | "picture" | "measures" | "digest" | "mind";
 
 /** Written by `live_world` in site/live.py. */
 export interface WorldConfig {
@@ -18,6 +19,7 @@ export interface WorldConfig {
   successes: string[];
   sizes: number[];
   senses: string[];
+  spots: string[];
   actions: string[];
   measures: string[];
   headline: [measure: string, unit: string];
@@ -51,6 +53,7 @@ export class Creatures {
   readonly pictures: () => Block;
   readonly digests: () => Block;
   readonly minds: () => Block;
+  readonly spots: () => Block;
   private readonly measures: () => Block;
   private readonly episodes: Block;
   private readonly course: Block;
@@ -68,6 +71,7 @@ export class Creatures {
     this.advance = programs.advance.bind(this.episodes, parameters, this.weights);
     this.pictures = this.reader("picture", config.scene.strokes.at(-1)?.stop ?? 4);
     this.measures = this.reader("measures", config.measures.length);
+    this.spots = this.reader("spots", 2 * config.spots.length);
     this.digests = this.reader("digest", 1);
     const neurons = config.sizes.reduce((total, size) => total + size);
     this.minds = this.reader("mind", neurons, this.weights);
@@ -78,9 +82,9 @@ export class Creatures {
     this.start();
   }
 
-  /** A function that steps the creatures by `actions`, and not by their brains. */
-  steeredBy(actions: Block): () => void {
-    return this.world.programs.act.bind(this.episodes, this.world.parameters, actions);
+  /** A function that steps the creatures by the controls that are `held`, and not by their brains. */
+  steeredBy(held: Block): (steps: number) => void {
+    return this.world.programs.play.bind(this.episodes, this.world.parameters, held);
   }
 
   /** How a creature's episode ended, or null while it goes on. */
@@ -98,6 +102,17 @@ export class Creatures {
     const { measures, headline } = this.world.config;
     const [column, block] = [measures.indexOf(headline[0]), this.measures()];
     return Array.from({ length: this.count }, (_, i) => block.row(i)[column] ?? this.steps(i));
+  }
+
+  /** Such as "fell at 3.1 s: 4.2 m", or only the headline while the episode goes on. */
+  describe(index: number): string {
+    const { fps, headline } = this.world.config;
+    const value = this.headlines()[index];
+    const reached = `${Number.isInteger(value) ? value : value.toFixed(1)} ${headline[1]}`;
+    const ending = this.ending(index);
+    if (!ending) return reached;
+    const seconds = (this.steps(index) / fps).toFixed(1);
+    return `${ending.replaceAll("_", " ")} at ${seconds} s: ${reached}`;
   }
 
   private reader(name: ProgramName, columns: number, ...more: Block[]): () => Block {

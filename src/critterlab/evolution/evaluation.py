@@ -1,8 +1,18 @@
 """Reporting on brains that are already chosen."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from critterlab.worlds.world import BROKEN, LASTED, Measures
+
+_STRETCHES = 20
+
+
+class Stretch(NamedTuple):
+    start: float  # steps
+    stop: float
+    failures: int
 
 
 def summarise(measures: Measures, brain: int = 0) -> dict[str, float]:
@@ -22,6 +32,13 @@ def summarise(measures: Measures, brain: int = 0) -> dict[str, float]:
         **means,
         BROKEN: float(1 - sound.mean()),
     }
+
+
+def failures(measures: Measures) -> list[Stretch]:
+    """How many of one brain's episodes failed in each stretch, up to its longest episode."""
+    steps = measures["steps"][0]
+    counts, edges = np.histogram(steps[measures["completed"][0] == 0], _STRETCHES, (0, steps.max()))
+    return list(map(Stretch, edges[:-1].tolist(), edges[1:].tolist(), counts.tolist()))
 
 
 def result_line(summary: dict[str, float], headline: tuple[str, str]) -> str:

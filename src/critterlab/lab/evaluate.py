@@ -1,12 +1,13 @@
 """Score brains on holdout courses, or audit a model."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from critterlab.errors import CritterlabError
 from critterlab.lab.evolution_run import EvolutionRun
 from critterlab.lab.experiment import Experiment, Overrides
 from critterlab.lab.progress import thread_count
-from critterlab.lab.ranking import rank
+from critterlab.lab.ranking import Ranking, rank
 from critterlab.lab.report import Report
 from critterlab.lab.run import Run, Trial, open_run
 from critterlab.worlds.brain import Brain
@@ -18,13 +19,24 @@ def evaluate(
     courses: int | None = None,
     course_seed: int = 0,
     settings: Overrides | None = None,
+    chart: str | Path | None = None,
     threads: int | None = None,
 ) -> Report:
     """Evaluate a run, or rank several runs and brain files on the same courses.
 
     They are tried in `world`, or else in the first run's. `settings` changes its rules.
+    `chart` names an SVG, PDF or PNG file for a chart of where the brains fail.
     """
     trial = Trial(courses, course_seed, settings or {}, thread_count(threads))
+    report = _report(subjects, world, trial)
+    if chart is not None:
+        if not isinstance(report, Ranking):
+            raise CritterlabError("--chart is for brains. For a model, use: export --as charts")
+        report.save_chart(Path(chart))
+    return report
+
+
+def _report(subjects: Sequence[Run | str | Path], world: str | Path | None, trial: Trial) -> Report:
     opened = [each if _is_brain_file(each) else open_run(each) for each in subjects]
     runs = [each for each in opened if isinstance(each, Run)]
     if world is None and len(opened) == len(runs) == 1:

@@ -20,7 +20,7 @@ Overrides = Mapping[str, Any]
 Sections = Mapping[str, type[Settings]]
 
 _NAMED = ("world", "strategy")  # the tables whose `name` chooses a class
-_NOT_OF_THE_PLAN = (*_NAMED, "description", "learn", "ancestor")
+_NOT_OF_THE_PLAN = (*_NAMED, "description", "learn", "ancestor", "inside")
 _FOR_A_BODY = "frog"
 _DEEPEST = 20
 
@@ -57,7 +57,7 @@ class Experiment:
     def controlled_world(self) -> AnyControlled:
         if not isinstance(self.world, Controlled):
             raise CritterlabError(f"{self.source}: nothing acts in this world, so it has no brain.")
-        return self.world
+        return self.world.for_brains()
 
     @cached_property
     def plan(self) -> Plan:

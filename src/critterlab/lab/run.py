@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _KINDS = {
     "evolution": "critterlab.lab.evolution_run:EvolutionRun",
+    "dreamed evolution": "critterlab.lab.inside:InsideRun",
     "model": "critterlab.lab.model_run:ModelRun",
     "study": "critterlab.lab.study_run:StudyRun",
 }

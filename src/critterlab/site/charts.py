@@ -19,7 +19,8 @@ Records = Sequence[Mapping[str, Any]]
 BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = PALETTE = (
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a9499",
 )  # fmt: skip
-WIDTH, HEIGHT = 520, 240
+WIDTH, HEIGHT = 560, 240
+PICTURE_KINDS = ("svg", "pdf", "png")
 _INK, _RULE = "#3b4a45", "#dfe5e1"  # style.css swaps these two in the dark
 _MOST_POINTS = 400
 
@@ -73,17 +74,19 @@ def csv(chart: Chart) -> str:
     return to_csv(row for rows in _spec(chart).get("datasets", {}).values() for row in rows)
 
 
-def files(
-    name: str, chart: Chart, kinds: Sequence[str] = ("svg", "pdf", "png")
-) -> dict[str, bytes]:
+def picture(chart: Chart, kind: str) -> bytes:
+    """The chart as one of PICTURE_KINDS."""
+    if kind == "svg":
+        return svg(chart).encode()
+    return (
+        vl_convert.svg_to_pdf(svg(chart)) if kind == "pdf" else vl_convert.svg_to_png(svg(chart), 2)
+    )
+
+
+def files(name: str, chart: Chart) -> dict[str, bytes]:
     """The chart in each kind of picture, and its data."""
-    makers = {
-        "svg": lambda: svg(chart).encode(),
-        "pdf": lambda: vl_convert.svg_to_pdf(svg(chart)),
-        "png": lambda: vl_convert.svg_to_png(svg(chart), scale=2),
-        "csv": lambda: csv(chart).encode(),
-    }
-    return {f"{name}.{kind}": makers[kind]() for kind in (*kinds, "csv")}
+    pictures = {f"{name}.{kind}": picture(chart, kind) for kind in PICTURE_KINDS}
+    return pictures | {f"{name}.csv": csv(chart).encode()}
 
 
 def _spec(chart: Chart) -> dict[str, Any]:

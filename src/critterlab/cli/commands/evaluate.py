@@ -14,6 +14,7 @@ def command(
     courses: Annotated[int | None, typer.Option(help="How many holdout courses.")] = None,
     course_seed: Annotated[int, typer.Option(help="The first holdout course.")] = 0,
     settings: Set = None,
+    chart: Annotated[Path | None, typer.Option(help="An SVG, PDF or PNG of the failures.")] = None,
     threads: Threads = None,
     as_json: Json = False,
 ) -> None:
@@ -24,6 +25,7 @@ def command(
         courses=courses,
         course_seed=course_seed,
         settings=overrides(settings),
+        chart=chart,
         threads=threads,
     )
     print_report(report, as_json)

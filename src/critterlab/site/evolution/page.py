@@ -5,7 +5,11 @@ from collections.abc import Iterator
 import tomli_w
 
 from critterlab.evolution.evaluation import percent
+from critterlab.site.evolution import ancestry, choosing, gait
+from critterlab.site.evolution.crowd import crowd
 from critterlab.site.evolution.evolved import Evolved
+from critterlab.site.evolution.failures import where_it_fails
+from critterlab.site.evolution.play import play_figure
 from critterlab.site.live import brain_file
 from critterlab.site.page import Asset, Block, Code, Facts, Figure, Heading, Page, Text, Widget
 
@@ -16,7 +20,19 @@ def evolution_page(run: Evolved) -> Page:
         f"Nobody told this creature how to move. Its brain is {len(brain.weights):,} numbers, "
         f"found by {generations:,} generations of trial and error. It is running in your browser."
     )
-    blocks = [*_champion(run), *_learning(run), *_method(run)]
+    blocks = [
+        *_champion(run),
+        *_brain(run),
+        *gait.gait(run),
+        *ancestry.strips(run),
+        *ancestry.ghost_race(run),
+        *crowd(run),
+        *choosing.learning(run),
+        *choosing.selected_and_latest(run),
+        *where_it_fails(run),
+        *_play(run),
+        *_method(run),
+    ]
     return Page(run.name, run.name, lede, blocks, run.finished)
 
 
@@ -26,7 +42,7 @@ def _champion(run: Evolved) -> Iterator[Block]:
         "champion",
         "The champion",
         "live",
-        Widget("creature", {"world": run.live, "brain": brain_file(run.champion.brain)}),
+        _creature(run, mind=False),
         "Each course number is another course. Move a slider to try rules that it never met.",
     )
     yield Facts({
@@ -37,16 +53,32 @@ def _champion(run: Evolved) -> Iterator[Block]:
     })  # fmt: skip
 
 
-def _learning(run: Evolved) -> Iterator[Block]:
-    plan = run.plan
-    yield Heading("How did it learn?")
+def _brain(run: Evolved) -> Iterator[Block]:
+    brain, senses = run.champion.brain, run.live["senses"]
+    yield Heading("What is it thinking?")
     yield Text(
-        f"In each generation, {plan.population:,} brains tried {plan.courses} new courses. "
-        "The best of them is partly the luckiest, so the champion was chosen on "
-        f"{plan.validation_courses:,} validation courses instead, and then measured on "
-        f"{plan.holdout_courses:,} holdout courses that chose nothing."
+        f"Not much. It senses {len(senses)} numbers. Each neuron multiplies the numbers before it "
+        "by its weights, adds them up, and squashes the sum to between -1 and 1. The last neurons "
+        f"are the actions. The whole brain is {brain}, and it remembers nothing from step to step."
     )
-    yield run.chart("learning", "Score by generation", "The dot is the champion, on validation.")
+    along = " Senses that look in a direction sit where they see something." * bool(
+        run.live["spots"]
+    )
+    caption = (
+        "Signals flow from right to left. Blue is positive and orange negative. A thicker edge is "
+        f"a larger weight, and a fuller neuron is more active.{along}"
+    )
+    yield Figure("brain", "The brain at work", "live", _creature(run, mind=True), caption)
+
+
+def _play(run: Evolved) -> Iterator[Block]:
+    yield Heading("Can you do better?")
+    yield play_figure(run.world, run.champion.brain)
+
+
+def _creature(run: Evolved, *, mind: bool) -> Widget:
+    config = {"world": run.live, "brain": brain_file(run.champion.brain), "mind": mind}
+    return Widget("creature", config)
 
 
 def _method(run: Evolved) -> Iterator[Block]:
