@@ -55,6 +55,13 @@ def frog_run(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def flappy_run(tmp_path_factory):
+    """Long enough to complete the showcase course."""
+    out = tmp_path_factory.mktemp("runs") / "flappy"
+    return critterlab.evolve("flappy", out=out, settings={"generations": 100}, quiet=True)
+
+
+@pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
 
