@@ -49,13 +49,18 @@ class EvolutionRun(Run):
         return arena_for(self.experiment, self.experiment.plan.hidden, default_threads())
 
     @cached_property
+    def training_arena(self) -> Arena:
+        """Where the brains evolved, and where the champion is chosen."""
+        return self.arena
+
+    @cached_property
     def champion(self) -> Champion:
         if result := self._stored_result():
             chosen, brain = result["champion"], Brain.read(self.path / CHAMPION)
             return Champion(brain, chosen["generation"], chosen["validation"])
         if not self.journal.generations:
             raise CritterlabError(f"{self.path} has no saved generation yet. Evolve it first.")
-        return select(self.arena, self.experiment.plan, self.journal.generations)
+        return select(self.training_arena, self.experiment.plan, self.journal.generations)
 
     @cached_property
     def result(self) -> dict[str, Any]:
@@ -66,7 +71,9 @@ class EvolutionRun(Run):
         """The champion on the showcase course, as training's own kernel played it."""
         if self.finished:
             return read_arrays(self.path / RECORDING, _REDO)["episode"]
-        return Simulation(self.experiment.world).record(self.champion.brain, SHOWCASE_COURSE)
+        return Simulation(self.experiment.controlled_world).record(
+            self.champion.brain, SHOWCASE_COURSE
+        )
 
     @cached_property
     def traces(self) -> list[behaviour.Trace]:
@@ -76,9 +83,9 @@ class EvolutionRun(Run):
         courses = Split.HOLDOUT.courses(self.experiment.plan.holdout_courses)
         return behaviour.follow(Simulation(self.arena.world), self.champion.brain, courses)
 
-    def conclude(self, arena: Arena, stopwatch: Stopwatch) -> None:
+    def conclude(self, arena: Arena, training_arena: Arena, stopwatch: Stopwatch) -> None:
         """Choose the champion, and only then measure it on holdout. The result is written last."""
-        self.arena = arena
+        self.arena, self.training_arena = arena, training_arena
         champion = self.champion
         stopwatch.save()
         write_json(self.path / CHAMPION, champion.brain.as_json())
@@ -125,24 +132,26 @@ class EvolutionRun(Run):
 
     def __str__(self) -> str:
         result, holdout = self.as_json(), self.result["holdout"]
-        audits = [behaviour.verdict(result["behaviour"])] if "behaviour" in result else []
-        if (curse := Curse.of(self.journal.generations, self.champion.validation)).flagged:
-            audits.append(str(curse))
         return "\n".join([
             f"{self.path}: the champion is from generation {result['champion']['generation']:,} of "
             f"{result['generations']:,} ({result['steps']:,} steps in {result['seconds']:,.1f} s)",
             f"holdout {result_line(holdout, self.arena.headline)} "
             f"({holdout['courses']:,} courses, never used for selection)",
-            *audits,
+            *self._remarks(),
             "1 seed, so run a study before comparing",
         ])  # fmt: skip
+
+    def _remarks(self) -> list[str]:
+        gait = [behaviour.verdict(self.result["behaviour"])] if "behaviour" in self.result else []
+        curse = Curse.of(self.journal.generations, self.champion.validation)
+        return [*gait, str(curse)] if curse.flagged else gait
 
     def _measure(self) -> dict[str, Any]:
         champion, last = self.champion, self.journal.generations[-1]
         holdout = self._holdout(champion.brain.weights)
         latest = {"validation": champion.validation, "holdout": holdout}
         if last.number != champion.generation:
-            [validation] = validate(self.arena, self.experiment.plan, last.leader[None])
+            [validation] = validate(self.training_arena, self.experiment.plan, last.leader[None])
             latest = {"validation": float(validation), "holdout": self._holdout(last.leader)}
         return {
             "champion": {

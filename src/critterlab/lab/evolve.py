@@ -3,12 +3,15 @@
 import time
 from pathlib import Path
 
+from critterlab.errors import CritterlabError
 from critterlab.evolution.journal import Journal
 from critterlab.evolution.search import Search
 from critterlab.lab.arenas import search_arenas
 from critterlab.lab.evolution_run import EvolutionRun
 from critterlab.lab.experiment import Experiment, Overrides
+from critterlab.lab.inside import CONTROL, Dreamland, InsideRun
 from critterlab.lab.progress import gentle_interrupt, progress_bar, thread_count
+from critterlab.lab.run import Run
 from critterlab.lab.stopwatch import Stopwatch
 from critterlab.runs.files import write_json
 from critterlab.runs.folder import claim
@@ -18,44 +21,62 @@ _SAVE_EVERY = 2.0  # s
 
 
 def evolve(
-    target: str | Path | Experiment = "frog",
+    target: str | Path | Experiment | None = None,
     *,
     out: str | Path | None = None,
     seed: int | None = None,
     settings: Overrides | None = None,
     start: str | Path | None = None,
+    inside: Run | str | Path | None = None,
+    temperature: float | None = None,
     threads: int | None = None,
     quiet: bool = False,
 ) -> EvolutionRun:
-    """Evolve a brain for `target`, from nothing or from the brain file `start`.
+    """Evolve a brain for `target` (by default the frog), from nothing or from the brain `start`.
 
+    With `inside`, a run of `learn`, it evolves in that dream, and `target` gives only the search.
     The same call again resumes the run, or just opens it if it is finished.
     """
-    experiment = target if isinstance(target, Experiment) else Experiment.load(target)
     ancestor = Brain.read(Path(start)) if start else None
     implied = {"hidden": ancestor.sizes[1:-1]} if ancestor else {}
-    seeded = {} if seed is None else {"seed": seed}
-    experiment = experiment.for_evolution({**(settings or {}), **implied, **seeded})
+    changes = {**(settings or {}), **implied, **({} if seed is None else {"seed": seed})}
+    named = Experiment.load(target) if isinstance(target, str | Path) else target
+    dream = Dreamland.enter(inside, named, changes, temperature) if inside else None
+    experiment = dream.experiment if dream else _awake(named, temperature).for_evolution(changes)
     plan, strategy, stored = experiment.plan, experiment.strategy, experiment.evolution_table()
 
-    arena, lessons = search_arenas(experiment, thread_count(threads))
+    real, lessons = search_arenas(experiment, thread_count(threads))
+    arena = dream.arena(thread_count(threads)) if dream else real
+    stored |= dream.stored() if dream else {}
     if ancestor:
         ancestor.require_fit(arena.sizes[0], arena.sizes[-1], start)
         stored["ancestor"] = ancestor.sha256
 
     path = Path(out) if out else None
-    with claim(path, "evolution", experiment.name, stored, ("generations", "budget")) as folder:
+    kind, run_class = ("dreamed evolution", InsideRun) if dream else ("evolution", EvolutionRun)
+    with claim(path, kind, experiment.name, stored, ("generations", "budget")) as folder:
         journal = Journal(folder.path)
         if ancestor:
             write_json(folder.path / "ancestor.json", ancestor.as_json())
+        if dream:
+            dream.save(folder.path)
+            evolve(
+                dream.control, out=folder.path / CONTROL, start=start, threads=threads, quiet=True
+            )
         origin = ancestor.weights if ancestor else None
         search = Search(plan, strategy, arena, journal, origin, lessons)
-        run = EvolutionRun(folder, journal)
+        run = run_class(folder, journal)
         if search.progress < 1 or not run.finished:
             stopwatch = Stopwatch(folder.path)
             _search(search, stopwatch, experiment.name, quiet=quiet)
-            run.conclude(arena, stopwatch)
-    return EvolutionRun(folder, journal)
+            run.conclude(real, arena, stopwatch)
+    return run_class(folder, journal)
+
+
+def _awake(named: Experiment | None, temperature: float | None) -> Experiment:
+    if temperature is not None or (named and "inside" in named.table):
+        raise CritterlabError("A temperature is a dream's setting. Name the dream: --inside RUN")
+    return named or Experiment.load("frog")
 
 
 def _search(search: Search, stopwatch: Stopwatch, title: str, *, quiet: bool) -> None:

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from critterlab.lab.experiment import Experiment, Overrides
-from critterlab.lab.families import family_of, for_learning, recipe_of
+from critterlab.lab.families import family_of, for_learning
 from critterlab.lab.model_run import ModelRun
 from critterlab.lab.progress import gentle_interrupt, progress_bar, thread_count
 from critterlab.lab.stopwatch import Stopwatch
 from critterlab.runs.folder import claim
-from critterlab.settings import Table
 
 if TYPE_CHECKING:
     from critterlab.models.training import Training
@@ -43,7 +42,7 @@ def learn(
     from critterlab.models.training import Training
 
     hardware = choose_device(device)
-    stored = prepare(experiment)
+    stored = {"learn": family.recipe.table(), "world": experiment.world_table()}
     with claim(Path(out) if out else None, "model", experiment.name, stored) as folder:
         run = ModelRun(folder, family)
         if not run.finished:
@@ -53,12 +52,6 @@ def learn(
                 _train(training, stopwatch, experiment.name, quiet=quiet)
             run.conclude()
     return ModelRun(folder, family)
-
-
-def prepare(experiment: Experiment, settings: Overrides | None = None) -> Table:
-    """All that decides a model, checked, as a run stores it."""
-    changed = for_learning(experiment, settings)
-    return {"learn": recipe_of(changed).table(), "world": changed.world_table()}
 
 
 def _train(training: Training, stopwatch: Stopwatch, title: str, *, quiet: bool) -> None:

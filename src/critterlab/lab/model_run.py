@@ -8,6 +8,7 @@ from functools import cached_property
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
+from critterlab.errors import CritterlabError
 from critterlab.kernel import default_threads
 from critterlab.lab.families import family_of, for_learning, learnable_parts
 from critterlab.lab.report import Report
@@ -78,6 +79,11 @@ class ModelRun(Run):
 
     def evaluate(self, trial: Trial) -> Audited:
         family = family_of(for_learning(self.experiment, trial.overrides), trial.threads)
+        if trial.overrides and not family.reads_like(self.family):
+            raise CritterlabError(
+                f"{self.path}: setting {', '.join(trial.overrides)} changes the model or what it "
+                "is shown, so its weights would not fit. Learn a new model with that setting."
+            )
         audit = self._audit(family, trial.courses, trial.course_seed)
         return Audited(audit, family.describe(audit))
 

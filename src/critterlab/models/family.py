@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 import torch
@@ -60,6 +60,14 @@ class Family(ABC, Generic[W, R, M]):
 
     def gather(self, model: M, step: int) -> None:
         """Called before each update, so that a family can add to `gathered`."""
+
+    def reads_like(self, other: Self) -> bool:
+        """Whether a model trained under the other's settings can be tried under these."""
+        ours, theirs = (
+            {name: weight.shape for name, weight in each.untrained().state_dict().items()}
+            for each in (self, other)
+        )
+        return ours == theirs
 
     def untrained(self) -> M:
         with torch.random.fork_rng(devices=[]):

@@ -74,7 +74,7 @@ class Training:
             split = {tuple(name.split("/", 1)): each for name, each in saved.items()}
             return {name: each for (owner, name), each in split.items() if owner == title}
 
-        load_weights(self.model, part("model"))
+        _load(self.model, part("model"))
         for name, array in part("optimiser").items():
             self.optimiser.state[name].copy_(torch.tensor(array))
         self.family.gathered = part("gathered")
@@ -100,14 +100,20 @@ class Training:
             )
 
 
-def trained(family: AnyFamily, checkpoints: Checkpoints, step: int | None = None) -> Any:
-    """The model at one checkpoint, or at the best, on the CPU and with gradients off."""
+def with_weights(family: AnyFamily, weights: Arrays) -> Any:
+    """A model to use: on the CPU, and with gradients off."""
     model = family.untrained()
-    load_weights(model, checkpoints.weights(checkpoints.best["step"] if step is None else step))
+    _load(model, weights)
     return model.requires_grad_(False).eval()
 
 
-def load_weights(model: nn.Module, weights: Arrays) -> None:
+def trained(family: AnyFamily, checkpoints: Checkpoints, step: int | None = None) -> Any:
+    """The model at one checkpoint, or at the best."""
+    chosen = checkpoints.best["step"] if step is None else step
+    return with_weights(family, checkpoints.weights(chosen))
+
+
+def _load(model: nn.Module, weights: Arrays) -> None:
     try:
         model.load_state_dict({name: torch.tensor(each) for name, each in weights.items()})
     except RuntimeError:

@@ -30,16 +30,16 @@ defineFigure<Config>("dream-parity", async (root, config) => {
     const start = performance.now();
     outputs = await network.run({ ...inputs, cache: outputs.next_cache });
     times.push(performance.now() - start);
-    const { dreamed, logits } = outputs;
+    const { dreamed, probabilities } = outputs;
     wrongTokens += take(dreamed.length).filter((token, slot) => token !== dreamed[slot]).length;
-    const errors = take(logits.length).map((logit, token) => Math.abs(logit - logits[token]));
+    const errors = take(probabilities.length).map((p, i) => Math.abs(p - probabilities[i]));
     worst = Math.max(worst, ...errors);
   }
   const matches = !wrongTokens && worst <= TOLERANCE;
   const typical = times.sort((a, b) => a - b)[times.length >> 1];
   const verdict =
     `${matches ? "Match" : "Mismatch"}: over ${config.frames} frames, ${wrongTokens} tokens ` +
-    `differ, and no logit by more than ${worst.toExponential(1)}. ` +
+    `differ, and no probability by more than ${worst.toExponential(1)}. ` +
     `A frame took ${typical.toFixed(1)} ms here.`;
   root.append(element("p", { className: "verdict", role: "status" }, verdict));
   root.dataset.milliseconds = String(typical);

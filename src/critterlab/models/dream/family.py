@@ -1,6 +1,7 @@
 """How a dream is trained: its data, its loss, and the remedies for phantom deaths."""
 
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import torch
@@ -89,6 +90,9 @@ class DreamFamily(Family[AnyDreamable, DreamRecipe, Transformer]):
         count = self.recipe.holdout_episodes if episodes is None else episodes
         courses = Split.HOLDOUT.courses(count, offset)
         return audit(model, self.sight, courses, self.horizon, guard=self.recipe.guard)
+
+    def reads_like(self, other: Self) -> bool:
+        return self.tokeniser.slots == other.tokeniser.slots and super().reads_like(other)
 
     def describe(self, audit: Audit) -> str:
         return describe(audit)

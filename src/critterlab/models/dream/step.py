@@ -14,7 +14,7 @@ from critterlab.worlds.courses import Split
 from critterlab.worlds.playing import RealGame, blended
 from critterlab.worlds.sight import Sight
 
-OUTPUTS = ("dreamed", "death", "logits", "activations", "next_cache")
+OUTPUTS = ("dreamed", "death", "probabilities", "activations", "next_cache")
 
 
 class Step(nn.Module):
@@ -63,7 +63,7 @@ class Step(nn.Module):
         return (
             values[0].float(),
             logits[-1].softmax(-1) @ torch.tensor(self.deadly),
-            torch.cat(logits, dim=-1)[0],
+            _probabilities(logits),
             torch.stack([sites.recorded[name][0, 0] for name in names]),
             torch.stack(kept),
         )
@@ -79,7 +79,7 @@ def step_as_onnx(model: Transformer, deaths: list[int]) -> bytes:
 def recorded_dream(model: Transformer, sight: Sight, steps: int) -> NDArray[np.float32]:
     """The bot in torch's dream of course 0, and again after each death, for others to match.
 
-    Each row is a step's age, frame, levels and noise, then what was dreamed, and its logits.
+    Each row is a step's age, frame, levels and noise, then `dreamed` and `probabilities`.
     """
     course, rows = Split.SHOWCASE.courses(1), []
     blend = sight.world.blend.model_copy(update={"bot": 1.0, "noisy": 0.0})
@@ -91,6 +91,11 @@ def recorded_dream(model: Transformer, sight: Sight, steps: int) -> NDArray[np.f
             levels, before = player(len(rows), lane, dream.frames, before), dream.frames
             inputs = [[dream.age], before[0], levels[0], dream.noise()[0]]
             status = dream.step(levels).astype(np.int16)
-            logits = torch.cat(dream.logits, dim=-1)[0].numpy()
-            rows.append(np.concatenate([*inputs, dream.frames[0], status, logits]))
+            believed = _probabilities(dream.logits).numpy()
+            rows.append(np.concatenate([*inputs, dream.frames[0], status, believed]))
     return np.array(rows, np.float32)
+
+
+def _probabilities(logits: list[Tensor]) -> Tensor:
+    """Of each token of the dreamed slots, in the first dream."""
+    return torch.cat([slot[0].softmax(-1) for slot in logits])

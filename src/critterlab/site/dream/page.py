@@ -148,7 +148,7 @@ class DreamStory(Learned[DreamFamily]):
         yield Heading("Is this the model that was audited?")
         yield Text(
             "The page runs one exported step of it, sampling included. To check that, your "
-            "browser replays a dream that PyTorch recorded, and compares every token and logit."
+            "browser replays a dream that PyTorch recorded, and compares each token and its odds."
         )
         yield Figure("parity", "The check against PyTorch", "live", Widget("dream-parity", check))
         yield Heading("Method and limits")

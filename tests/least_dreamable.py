@@ -1,0 +1,30 @@
+"""The least that a user writes for a world to be dreamed: no bot, no geometry and no picture."""
+
+from typing import ClassVar
+
+from critterlab.kernel import clip
+from critterlab.worlds.dreamable import Dreamable, Visible
+from critterlab.worlds.shapes import Circle
+
+
+class Tightrope(Dreamable):
+    action_levels: ClassVar[int] = 3
+    steps: int = 30
+
+    def reset(self, seed):
+        return seed.integer(-3, 3)
+
+    def actions(self):
+        return ("lean",)
+
+    def step(self, state, action):
+        return clip(state + action.lean, -8, 8)
+
+    def ended(self, state):
+        return {"fell": abs(state) > 5}
+
+    def visible(self, state):
+        return {"x": Visible(state, -8.5, 8.5, bins=17)}
+
+    def draw(self, state):
+        return [Circle((8 + state, 5), 0.5)]
