@@ -86,11 +86,10 @@ def simulate(
     for name, (value, low, high) in (limits | {"seed": (seed, 0, SPLIT_SIZE - clips)}).items():
         if value is not None and not low <= value <= high:
             raise CritterlabError(f"{name} is {value:,}, but must be from {low} to {high:,}.")
-    experiment = (
-        Experiment.load(target).changed(settings).changed({"steps": ticks} if ticks else {})
-    )
+    experiment = Experiment.load(target).changed(settings)
+    ticks = experiment.world.steps if ticks is None else ticks
+    experiment = experiment.changed({"steps": max(ticks, experiment.world.steps)})
     world, courses = experiment.world, Split.SHOWCASE.courses(clips, seed or 0)
-    ticks = world.steps if ticks is None else ticks
     if start is not None:
         recorded = _from_start(world, Path(start), clips, ticks, path)
     elif isinstance(world, Recorder):

@@ -51,7 +51,7 @@ def gusted(sky: Sky, birds: Floats, random: np.random.Generator) -> tuple[Floats
 
 
 def turned(numbers: Floats, random: np.random.Generator) -> Floats:
-    """Each flock of (flocks, birds, pairs of x and y) under one of the square's eight symmetries."""
+    """Each flock of (flocks, birds, pairs of x and y) under one of a square's 8 symmetries."""
     flocks, birds, _ = numbers.shape
     signs = random.choice(np.array([-1, 1], np.float32), (flocks, 1, 1, 2))
     pairs = numbers.reshape(flocks, birds, -1, 2) * signs

@@ -8,7 +8,7 @@ from critterlab.models.recipe import Recipe
 
 
 class FlockRecipe(Recipe):
-    updates: int = Field(8000, ge=1, le=10_000_000)
+    updates: int = Field(10_000, ge=1, le=10_000_000)
     """Steps of the optimiser."""
     batch: int = Field(32, ge=1, le=4096)
     """Moments of a flock in one update."""
@@ -34,7 +34,7 @@ class FlockRecipe(Recipe):
     """Training clips."""
     skip: float = Field(0.0, ge=0, lt=1)
     """The share of each training clip that is left out from its start. 0.5 leaves calm flight."""
-    early_bias: float = Field(1.5, ge=1, le=10)
+    early_bias: float = Field(1.25, ge=1, le=10)
     """Above 1, early ticks are drawn more often: a tick is the clip's length x uniform ** this."""
     turns: bool = True
     """Whether each moment is turned by a multiple of 90 degrees, and mirrored half the time."""

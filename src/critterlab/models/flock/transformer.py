@@ -22,6 +22,7 @@ TYPICAL_CHANGE = 0.1  # of velocity per unit of time: the scale of the outputs
 _BUMPS = 32
 _BUMP_SCALE = 5.0  # a weight must fall by many powers of e, at the rate that suits the other layers
 _GAP_WIDTH, _BIAS_WIDTH = 64, 16
+_TINY = 1e-20  # a floor, and never a term: the ONNX exporter takes adding so little for adding 0
 
 
 class Gaps(NamedTuple):
@@ -69,7 +70,7 @@ class BumpListener(Listener):
         return (place.flatten() - knots).abs_().neg_().add_(1).clamp_(min=0)
 
     def forward(self, gaps: Gaps) -> Tensor:
-        return (self._along((self.loudness * _BUMP_SCALE).exp(), gaps) + 1e-20).log()
+        return self._along((self.loudness * _BUMP_SCALE).exp(), gaps).clamp(min=_TINY).log()
 
     def hear(self, pattern: Tensor, values: Tensor, gaps: Gaps) -> Tensor:
         gains = pattern * self._along(self.gain * _BUMP_SCALE, gaps)
@@ -181,7 +182,7 @@ class FlockTransformer(nn.Module):
         gap = 2 * (skies - skies.round())
         distance = (gap * gap).sum(1).sqrt()
         features = _LISTENERS[self.recipe.positions].describe(gap, distance)
-        return Gaps(features, gap / (distance[:, None] + 1e-9))
+        return Gaps(features, gap / distance[:, None].clamp(min=_TINY))
 
     def _tokens(self, birds: Tensor) -> Tensor:
         world, velocity = self.world, birds[..., 2:]
@@ -190,8 +191,8 @@ class FlockTransformer(nn.Module):
             features.append(4 * (birds[..., :2] / world.size % 1) - 2)
         if self.recipe.speed_features:
             speed = (velocity * velocity).sum(-1, keepdim=True).sqrt()
-            heading = velocity / (speed + 1e-9)
-            # The push that would take a bird to a limit in one tick. Past the limit, it is negative.
+            heading = velocity / speed.clamp(min=_TINY)
+            # The push that would take a bird to a limit in one tick. Past it, this is negative.
             room = torch.cat([speed - world.min_speed, world.max_speed - speed], -1) / world.tick
             inside, past = room.relu() / TYPICAL_CHANGE, (-room).relu()
             limits = torch.cat([(-inside).exp(), (-inside / 5).exp(), past], -1)

@@ -26,6 +26,7 @@ from critterlab.kernel import (
     whole,
 )
 from critterlab.physics.plane import Vector
+from critterlab.worlds import readouts
 from critterlab.worlds.swarm.world import Bird, Swarm
 from critterlab.worlds.world import Action
 
@@ -97,6 +98,15 @@ class SwarmPrograms:
 
             heading, speed, spacing = repeat(flock.count, tally, (STILL, real(0), real(0)))
             out.write(0, [each / flock.count for each in (hypot(*heading.point()), speed, spacing)])
+
+        return Program(body, _ONE_INPUT)
+
+    def picture(self) -> Program:
+        """Birds, one to a row -> the picture of each."""
+
+        def body(out: Memory, parameters: Memory, bird: Memory) -> None:
+            numbers = readouts.picture(self.live(parameters), bird.unpack(BIRD))
+            out.write(0, map(real, numbers.values()))
 
         return Program(body, _ONE_INPUT)
 

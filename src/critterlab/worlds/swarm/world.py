@@ -89,7 +89,7 @@ class Swarm(World[Bird]):
         return View(left=0, top=0, right=self.size, bottom=self.size)
 
     def draw(self, state: Bird) -> list[Shape]:
-        ahead = state.velocity * (self.size / 50 / (hypot(*state.velocity.point()) + 1e-9))
+        ahead = state.velocity * (self.size / 44 / (hypot(*state.velocity.point()) + 1e-9))
 
         def at(forward: Number, left: Number) -> tuple[Lanes, Lanes]:
             return (state.position + ahead * forward + ahead.turned_left() * left).point()

@@ -1,0 +1,1 @@
+"""The page of a flock's model, and the large flock."""
