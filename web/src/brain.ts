@@ -3,15 +3,35 @@ interface Layer {
   bias: number[];
 }
 
-/** A brain file as the flat list that the programs read. It must have the given layer sizes. */
+/**
+ * A brain file as the flat list that the programs read, which were compiled for `sizes`.
+ * A hidden layer may be narrower: neurons whose weights are all zero change nothing.
+ */
 export function parseBrain(text: string, sizes: number[]): Float32Array {
-  const layers: Layer[] = JSON.parse(text).layers ?? [];
-  const found = [layers[0]?.weights[0].length, ...layers.map((layer) => layer.bias.length)];
-  if (found.join() !== sizes.join()) {
-    throw new Error(`This world needs a ${sizes.join("-")} brain, not ${found.join("-")}.`);
+  const layers: Layer[] = JSON.parse(text).layers;
+  const found = [layers?.[0]?.weights?.[0]?.length, ...(layers ?? []).map((l) => l.bias?.length)];
+  const sound = layers?.every(({ weights, bias }, depth) => {
+    if (!weights || weights.length !== found[depth + 1]) return false;
+    const numeric = [...weights.flat(), ...bias].every(Number.isFinite);
+    return numeric && weights.every((row) => row.length === found[depth]);
+  });
+  if (!sound || !layers.length) throw new Error("It is not a brain file.");
+  const hidden = (place: number) => place > 0 && place < sizes.length - 1;
+  const fits = found.every((size, place) =>
+    hidden(place) ? size <= sizes[place] : size === sizes[place],
+  );
+  if (found.length !== sizes.length || !fits) {
+    throw new Error(`This figure runs a ${sizes.join("-")} brain, but that is ${found.join("-")}.`);
   }
-  const rows = layers.flatMap(({ weights, bias }) => weights.map((row, i) => [...row, bias[i]]));
-  return Float32Array.from(rows.flat());
+  const flat = new Float32Array(weightCount(sizes));
+  layers.forEach(({ weights, bias }, depth) => {
+    const [start, stride] = [weightCount(sizes.slice(0, depth + 1)), sizes[depth] + 1];
+    weights.forEach((row, neuron) => {
+      flat.set(row, start + neuron * stride);
+      flat[start + (neuron + 1) * stride - 1] = bias[neuron];
+    });
+  });
+  return flat;
 }
 
 export function weightCount(sizes: number[]): number {

@@ -42,6 +42,11 @@ export class Course {
     this.clock.repaint();
   }
 
+  refresh(fromTheStart: boolean): void {
+    if (fromTheStart) this.restart();
+    else this.clock.repaint();
+  }
+
   picture(): HTMLElement {
     return element("div", { className: "course" }, this.painter.canvas, this.progress);
   }

@@ -1,3 +1,5 @@
+import { keepInAddress, offerEmbedding } from "./address";
+
 /** An element with properties and children. Strings become text, never markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -24,6 +26,9 @@ export function defineFigure<Config>(
       this.dataset.state = "loading";
       try {
         await build(this, JSON.parse(this.dataset.config ?? "{}"));
+        const figure = this.closest("figure") ?? this;
+        keepInAddress(figure);
+        offerEmbedding(figure);
         this.dataset.state = "ready";
       } catch (error) {
         this.dataset.state = "failed";

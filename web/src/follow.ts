@@ -4,23 +4,29 @@ import { fetchText } from "./fetch";
 const EVERY = 2000; // ms
 
 const main = document.querySelector("main") as HTMLElement;
-const sources = new WeakMap<Element, string>();
+
+function outline(page: Element): string {
+  return [...page.children].map((part) => part.tagName + part.id).join();
+}
+
+/** What a part says, or for a live one, what it was built from. */
+function fingerprint(part: Element): string {
+  return part.querySelector<HTMLElement>(".widget")?.dataset.config ?? part.outerHTML;
+}
 
 async function follow(): Promise<void> {
-  const html = await fetchText(location.href);
+  const html = await fetchText(location.href).catch(() => ""); // the server may have stopped
   const latest = new DOMParser().parseFromString(html, "text/html").querySelector("main");
   if (!latest) return;
-  if (latest.children.length !== main.children.length) return location.reload();
+  // Scripts that are swapped in do not run, so a new kind of figure needs a new page.
+  if (outline(latest) !== outline(main)) return location.reload();
   let waiting = latest.hasAttribute("data-unfinished");
   [...latest.children].forEach((part, place) => {
-    const [shown, source] = [main.children[place], part.outerHTML];
-    if (sources.get(shown) === source) return;
+    const shown = main.children[place];
+    if (fingerprint(shown) === fingerprint(part)) return;
     // A figure that the reader is using stays as it is until they leave it.
     if (shown.matches("figure:focus-within")) waiting = true;
-    else {
-      sources.set(part, source);
-      shown.replaceWith(part);
-    }
+    else shown.replaceWith(part);
   });
   if (waiting) setTimeout(follow, EVERY);
   else main.removeAttribute("data-unfinished");

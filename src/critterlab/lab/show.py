@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from critterlab.errors import CritterlabError
+from critterlab.lab.publish import pages_of
 from critterlab.lab.run import Run, open_run
 from critterlab.runs.folder import MANIFEST, RUNS
 from critterlab.site.build import Files, build_site
@@ -27,7 +28,7 @@ def show(
 
 
 def _site_of(paths: Sequence[Path]) -> Files:
-    return build_site([open_run(path).page() for path in paths])
+    return build_site(pages_of([open_run(path) for path in paths]))
 
 
 def _stamp(paths: Sequence[Path]) -> str:

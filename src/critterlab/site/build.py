@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from critterlab.runs.files import to_json
-from critterlab.site.page import Asset, Page
+from critterlab.site.page import Asset, Contents, Figure, Page, Widget
 
 Files = dict[str, bytes]
 INDEX = "index.html"
@@ -28,16 +28,24 @@ class _Link:
     url: str
     page: Page
 
+    def embed(self, figure: Figure) -> str | None:
+        """The address of a figure that runs, on a page by itself."""
+        if not isinstance(figure.content, Widget):
+            return None
+        return f"{self.url.removesuffix('html')}{figure.name}.html"
 
-def build_site(pages: Sequence[Page]) -> Files:
-    site = _Site()
-    if len(pages) == 1:
-        site.render(INDEX, "page.html", page=pages[0], links=[])
-        return site.files
-    links = _links(pages)
-    for link in links:
-        site.render(link.url, "page.html", page=link.page, links=links)
-    site.render(INDEX, "index.html", links=links)
+
+def build_site(pages: Sequence[Page], front: Page | None = None) -> Files:
+    """With no `front` page, a single page is the index, and several get a plain one."""
+    if front is None and len(pages) == 1:
+        front, pages = pages[0], []
+    links, site = _links(pages), _Site()
+    home = _Link(INDEX, front or Page("Home", "Runs", "", [Contents()]))
+    for link in (home, *links):
+        site.render(link.url, "page.html", page=link.page, links=links, embed=link.embed)
+        for figure in filter(None, (link.page.banner, *link.page.figures.values())):
+            if url := link.embed(figure):
+                site.render(url, "embed.html", page=link.page, figure=figure, home=link.url)
     return site.files
 
 
@@ -68,11 +76,15 @@ class _Site:
         return list(map(self._resolved, value)) if isinstance(value, list | tuple) else value
 
 
+def slug(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60] or "run"
+
+
 def _links(pages: Sequence[Page]) -> list[_Link]:
     links: list[_Link] = []
     for page in pages:
-        slug = re.sub(r"[^a-z0-9]+", "-", page.name.lower()).strip("-")[:60] or "run"
+        stem = slug(page.name)
         taken = {INDEX, *(link.url for link in links)}
-        choices = (f"{slug}.html", *(f"{slug}-{n}.html" for n in range(2, len(pages) + 2)))
+        choices = (f"{stem}.html", *(f"{stem}-{n}.html" for n in range(2, len(pages) + 2)))
         links.append(_Link(next(url for url in choices if url not in taken), page))
     return links

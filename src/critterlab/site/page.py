@@ -95,7 +95,26 @@ class Figure:
     caption: str = ""
 
 
-Block = Heading | Text | Facts | Code | Figure
+@dataclass(frozen=True)
+class Prose:
+    """A user's Markdown as HTML. Only `site/markdown.py` makes one, with raw HTML switched off."""
+
+    html: str
+    images: Sequence[Asset] = ()
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A card for each of the site's other pages."""
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    page: str  # its name
+
+
+Block = Heading | Text | Facts | Code | Figure | Prose | Contents | Link
 
 
 @dataclass(frozen=True)
@@ -105,3 +124,15 @@ class Page:
     lede: str
     blocks: Sequence[Block]
     finished: bool = True
+    banner: Figure | None = None  # as wide as the window, behind the title
+    listed: bool = True  # in the navigation bar
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        return {block.name: block for block in self.blocks if isinstance(block, Figure)}
+
+    @property
+    def headline(self) -> tuple[str, str] | None:
+        """The first of its facts, as what it means and its value."""
+        facts = (block.values for block in self.blocks if isinstance(block, Facts))
+        return next((fact for values in facts for fact in values.items()), None)

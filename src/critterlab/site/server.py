@@ -11,7 +11,7 @@ from html import escape
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import PurePosixPath
-from typing import Self
+from typing import NoReturn, Self
 from urllib.parse import urlsplit
 
 from critterlab.errors import CritterlabError
@@ -42,9 +42,13 @@ class Server:
             threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
         if wait:
             with self:
-                while True:
-                    time.sleep(1)
+                self.wait()
         return self
+
+    def wait(self) -> NoReturn:
+        """Until Ctrl-C."""
+        while True:
+            time.sleep(1)
 
     def close(self) -> None:
         self._http.shutdown()

@@ -4,6 +4,7 @@ import { Course } from "../course";
 import { defineFigure } from "../dom";
 import { fetchText } from "../fetch";
 import { MindView } from "../mind";
+import { Surgery } from "../surgery";
 import { Creatures, World, type WorldConfig } from "../world";
 
 interface Config {
@@ -27,6 +28,11 @@ defineFigure<Config>("creature", async (root, config) => {
       return { status: champion.describe(0), step: champion.steps(0), over: !!champion.ending(0) };
     },
   });
-  root.append(course.picture(), mind?.canvas ?? "", course.controls(), course.settings());
+  const surgery = new Surgery(champion, (transplanted) => {
+    mind?.rewire();
+    course.refresh(transplanted);
+  });
+  const controls = [course.controls(), course.settings(), surgery.panel(root)];
+  root.append(course.picture(), mind?.canvas ?? "", ...controls);
   root.classList.toggle("with-mind", config.mind);
 });

@@ -4,6 +4,7 @@ import { Course } from "../course";
 import { defineFigure, element, stage } from "../dom";
 import { fetchBytes } from "../fetch";
 import { overlaysOf, Painter } from "../painter";
+import { Surgery } from "../surgery";
 import { Creatures, World, type WorldConfig } from "../world";
 
 interface Config {
@@ -57,6 +58,8 @@ defineFigure<Config>("crowd", async (root, { size, generations, ...config }) => 
     },
   });
 
+  const surgery = new Surgery(crowd, (transplanted) => course.refresh(transplanted));
+
   function report(): void {
     const endings = everyone.map((i) => crowd.ending(i) ?? "alive");
     endings.forEach((ending, i) => {
@@ -72,7 +75,7 @@ defineFigure<Config>("crowd", async (root, { size, generations, ...config }) => 
     const weights = new Float32Array(await fetchBytes(generations[place].url));
     if (wanted !== place) return;
     shown = place;
-    crowd.weights.floats.set(weights);
+    surgery.load(weights);
     course.restart();
   }
 
@@ -80,5 +83,6 @@ defineFigure<Config>("crowd", async (root, { size, generations, ...config }) => 
   const range = { low: 0, high: generations.length - 1, value: 0, step: 1 };
   const chooser = slider("Generation", range, show, (place) => String(generations[place].number));
   const panel = element("span", { className: "lamps", ariaHidden: "true" }, ...lamps);
-  root.append(course.picture(), row(chooser), row(panel, tally), course.controls(), aftermath);
+  root.append(course.picture(), row(chooser), row(panel, tally), course.controls());
+  root.append(course.settings(), surgery.panel(root), aftermath);
 });

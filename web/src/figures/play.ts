@@ -4,6 +4,7 @@ import { Course } from "../course";
 import { defineFigure } from "../dom";
 import { fetchText } from "../fetch";
 import { Keys } from "../keys";
+import { Surgery } from "../surgery";
 import { Creatures, World, type WorldConfig } from "../world";
 
 interface Config {
@@ -54,6 +55,7 @@ defineFigure<Config>("play", async (root, config) => {
     course.clock.play(true);
   });
   root.append(course.picture(), keys.buttons, course.controls([0.25, 0.5, 1]), course.settings());
+  if (champion) root.append(new Surgery(champion, (anew) => course.refresh(anew)).panel(root));
   // On a page that is only the game, the keys should work at once.
   if (document.querySelectorAll("figure").length === 1) {
     course.painter.canvas.focus({ preventScroll: true });

@@ -2,6 +2,7 @@
 import { Course } from "../course";
 import { defineFigure, element } from "../dom";
 import { fetchBytes } from "../fetch";
+import { Surgery } from "../surgery";
 import { Creatures, World, type WorldConfig } from "../world";
 
 interface Config {
@@ -55,5 +56,12 @@ defineFigure<Config>("race", async (root, { generations, ...config }) => {
     },
   });
   const standings = element("div", { className: "standings" }, ...lanes.map(({ label }) => label));
-  root.append(course.picture(), standings, course.controls());
+  const surgery = new Surgery(runners, (anew) => course.refresh(anew), generations.length - 1);
+  root.append(
+    course.picture(),
+    standings,
+    course.controls(),
+    course.settings(),
+    surgery.panel(root),
+  );
 });

@@ -46,8 +46,8 @@ def where_it_fails(run: Evolved) -> Iterator[Block]:
     yield Heading("Where does it go wrong?")
     if not len(failed):
         yield Text(
-            f"On none of the first {len(courses):,} holdout courses. That does not make it perfect: "
-            f"a failure rate of {min(1, 3 / len(courses)):.2%} could hide in so many tries."
+            f"On none of the first {len(courses):,} holdout courses. That does not make it "
+            f"perfect: a failure rate of {min(1, 3 / len(courses)):.2%} could hide there."
         )
         return
     yield Text(

@@ -6,6 +6,7 @@ import tomli_w
 
 from critterlab.evolution.evaluation import percent
 from critterlab.site.evolution import ancestry, choosing, gait
+from critterlab.site.evolution.changes import changed_rules
 from critterlab.site.evolution.crowd import crowd
 from critterlab.site.evolution.evolved import Evolved
 from critterlab.site.evolution.failures import where_it_fails
@@ -30,6 +31,7 @@ def evolution_page(run: Evolved) -> Page:
         *choosing.learning(run),
         *choosing.selected_and_latest(run),
         *where_it_fails(run),
+        *changed_rules(run),
         *_play(run),
         *_method(run),
     ]
@@ -43,7 +45,7 @@ def _champion(run: Evolved) -> Iterator[Block]:
         "The champion",
         "live",
         _creature(run, mind=False),
-        "Each course number is another course. Move a slider to try rules that it never met.",
+        "Each number is another course. Move a slider to try rules that it never met.",
     )
     yield Facts({
         f"on {holdout['courses']:,} unseen courses": f"{holdout[measure] or 0:,.1f} {unit}",
@@ -95,8 +97,15 @@ def _method(run: Evolved) -> Iterator[Block]:
         "digests": Asset("recording.bin", digests.tobytes()),
     }
     yield Figure("parity", "The check against training", "live", Widget("parity", check))
+    yield Heading("Method and limits")
+    yield Text(
+        f"The search was `{run.settings['strategy']['name']}`, from seed {run.plan.seed}. It saw "
+        "each brain's score and nothing else. A champion is fitted to this one simulation, and "
+        "says nothing of real animals. Its holdout figures have the luck of "
+        f"{run.plan.holdout_courses:,} courses in them."
+    )
     yield Text(
         "This is one seed of one search, and another seed would give another creature. To repeat "
         "it exactly, save these settings as `run.toml`, and run `critterlab evolve run.toml`."
     )
-    yield Code(tomli_w.dumps(run.settings), folded_under="All settings")
+    yield Code(tomli_w.dumps(run.settings, multiline_strings=True), folded_under="All settings")
