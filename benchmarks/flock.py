@@ -53,15 +53,13 @@ def recording() -> None:
 
 
 def classic_seconds(folder: Path) -> float:
-    """All of the write-up's steps, from a sample of them, on this project's own faster layers."""
+    """All of the write-up's steps, at the pace of the quickest of a sample."""
     family = family_of(Experiment.load("flock-classic"), threads=2)
     with torch_threads(2):
         training = Training(family, Checkpoints(folder), torch.device("cpu"))
         training.advance()
-        steps = []
-        for _ in range(15 if QUICK else 100):
-            steps.append(best_of(1, training.advance))
-    return sorted(steps)[len(steps) // 2] * family.recipe.updates
+        steps = [best_of(1, training.advance) for _ in range(15 if QUICK else 100)]
+    return min(steps) * family.recipe.updates
 
 
 def learning(folder: Path) -> Path:

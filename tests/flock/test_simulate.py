@@ -30,7 +30,7 @@ FAULTY = {
     "x,y,vx,vy\n1e99,2,3,4\n": "row 2: x is 1e+99",
     "x,y,vx,vy\n1,5,2,3,4\n": "row 2: it has more cells",
     "x;y;vx;vy\n1,234;2.5;3;4\n": "row 2: x is '1,234'",
-    "x,y,vx,vy\n": "has 0 birds",
+    "x,y,vx,vy\n": "has no birds",
     "1,2,3,4\n": "has no header",
 }
 
@@ -60,6 +60,10 @@ def test_a_fault_is_named_with_its_row(cli, text):
     refused = from_start(cli, text)
     assert refused.returncode == 2
     assert FAULTY[text] in refused.stderr
+
+
+def test_too_many_birds_are_refused(cli):
+    assert "too many birds" in from_start(cli, "x,y,vx,vy\n" + "1,2,3,4\n" * 20_001).stderr
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,12 @@ def test_the_pinned_hash_holds_on_every_target(target):
     assert np.bitwise_xor.reduce(flocks.view(np.uint32), axis=None) == PINNED
 
 
+def test_a_lane_for_each_bird_gives_the_same_bits_as_a_lane_for_each_flock():
+    sky = Sky(Flock(birds=150), threads=2)
+    start = sky.begin(Split.TRAINING.courses(3))
+    np.testing.assert_array_equal(sky.record(start, 5)[:, -1], sky.fly(start, 5))
+
+
 def test_alignment_is_what_makes_a_flock_head_together():
     def heading(flock):
         sky = Sky(flock)

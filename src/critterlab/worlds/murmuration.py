@@ -40,14 +40,14 @@ STARLINGS = Flock(
     separation_radius=9,
     alignment_radius=80,
     cohesion_radius=80,
-    separation_strength=1.5,
+    separation_strength=1.9,
     alignment_strength=0.22,
     cohesion_strength=0.5,
     cap=0.5,
 )
 _HOMING = 0.15
-_FEAR, _FEAR_RADIUS = 1.5, 110.0
-_FALCON_SPEED, _FALCON_TURN, _CHASE_TICKS = 13.0, 0.12, 75
+_FEAR, _FEAR_RADIUS = 3.0, 140.0
+_FALCON_SPEED, _FALCON_TURN, _CHASE_TICKS = 10.0, 0.1, 100
 
 
 class Starling(NamedTuple):

@@ -23,7 +23,7 @@ def pilot(model: FlockTransformer, deaf: torch.Tensor | None = None) -> Pilot:
     @torch.inference_mode()
     def guess(birds: Floats) -> Floats:
         flocks = torch.tensor(birds, device=device).flatten(0, -3)
-        parts = flocks.split(max(1, _PAIRS_AT_ONCE // flocks.shape[1] ** 2))
+        parts = torch.split(flocks, max(1, _PAIRS_AT_ONCE // flocks.shape[1] ** 2))
         guesses = torch.cat([model(part, deaf) for part in parts])
         return guesses.cpu().numpy().reshape(*birds.shape[:-1], 2)
 

@@ -54,6 +54,7 @@ def turned(numbers: Floats, random: np.random.Generator) -> Floats:
     """Each flock of (flocks, birds, pairs of x and y) under one of a square's 8 symmetries."""
     flocks, birds, _ = numbers.shape
     signs = random.choice(np.array([-1, 1], np.float32), (flocks, 1, 1, 2))
-    pairs = numbers.reshape(flocks, birds, -1, 2) * signs
+    pairs: Floats = numbers.reshape(flocks, birds, -1, 2) * signs
     swapped = random.random((flocks, 1, 1, 1)) < 0.5
-    return np.where(swapped, pairs[..., ::-1], pairs).reshape(numbers.shape)
+    pairs = np.where(swapped, pairs[..., ::-1], pairs)
+    return pairs.reshape(numbers.shape)

@@ -105,7 +105,8 @@ class MlpListener(Listener):
     def hear(self, pattern: Tensor, values: Tensor, gaps: Gaps) -> Tensor:
         heads = pattern.shape[1]
         pooled = pattern.transpose(1, 2) @ functional.gelu(self.hidden(gaps.features))
-        added = torch.einsum("fbhg,hwg->fhbw", pooled, self.value.weight.unflatten(0, (heads, -1)))
+        weights = self.value.weight.view(heads, -1, _GAP_WIDTH)
+        added = torch.einsum("fbhg,hwg->fhbw", pooled, weights)
         return pattern @ values + added + self.value.bias.view(heads, 1, -1)
 
 
@@ -196,7 +197,7 @@ class FlockTransformer(nn.Module):
             room = torch.cat([speed - world.min_speed, world.max_speed - speed], -1) / world.tick
             inside, past = room.relu() / TYPICAL_CHANGE, (-room).relu()
             limits = torch.cat([(-inside).exp(), (-inside / 5).exp(), past], -1)
-            features += [heading, speed, limits, *(limits * axis for axis in heading.split(1, -1))]
+            features += [heading, speed, limits, *(limits * axis for axis in heading.chunk(2, -1))]
         return torch.cat(features, -1)
 
 

@@ -19,6 +19,7 @@ from critterlab.kernel import (
     Memory,
     Program,
     Seed,
+    choose,
     hypot,
     real,
     repeat,
@@ -58,6 +59,20 @@ class SwarmPrograms:
     def feel(self) -> Program:
         """Works the pushes out again, for birds or settings that the caller has changed."""
         return Program(lambda row, parameters: _Flock(self, row, parameters).feel(), _ALONE)
+
+    def feel_apart(self) -> Program:
+        """As `feel`, with a lane for each bird. It reads a copy of its flock, and its number."""
+
+        def body(row: Memory, parameters: Memory, table: Memory, number: Memory) -> None:
+            flock, own = _Flock(self, table, parameters), number.read(0, WHOLE)
+
+            def other(index: Lanes) -> Bird:  # two shared reads are far cheaper than one a lane
+                return choose(index < own, flock.bird(index), flock.bird(index + 1))
+
+            pushes = pushes_on(flock.world, row.unpack(BIRD), flock.count - 1, other)
+            row.write(len(BIRD), _numbers(pushes))
+
+        return Program(body, (*_ALONE, Access.TABLE, Access.READ))
 
     def advance(self) -> Program:
         """One tick by the rules."""
@@ -140,6 +155,10 @@ def pushed(world: Swarm, bird: Bird, pushes: list[Vector]) -> Bird:
     return world.step(bird, Action(x=total.x, y=total.y))
 
 
+def _numbers(pushes: list[Vector]) -> list[Lanes]:
+    return [number for push in pushes for number in push.point()]
+
+
 class _Flock:
     """One lane's row, as birds."""
 
@@ -161,7 +180,7 @@ class _Flock:
     def feel(self) -> None:
         def felt(index: Lanes) -> list[Lanes]:
             pushes = pushes_on(self.world, self.bird(index), self.count - 1, self._others(index))
-            return [number for push in pushes for number in push.point()]
+            return _numbers(pushes)
 
         self._write(len(BIRD), felt)
 

@@ -1,6 +1,7 @@
 """Flies flocks. They are arrays of (flocks, birds, columns), laid out as `programs` says."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ Floats = NDArray[np.float32]
 Pilot = Callable[[Floats], Floats]  # (flocks, birds, 4) -> each bird's change of velocity
 POSITION, VELOCITY, STATE, PUSHES = slice(0, 2), slice(2, 4), slice(0, 4), slice(4, None)
 
+_FEW_FLOCKS, _MANY_BIRDS = 16, 64
 _kernels: dict[Hashable, Kernel] = {}
 
 
@@ -63,10 +65,10 @@ class Sky:
         """(flocks, ticks + 1, birds, columns)"""
         require_room(len(start), ticks + 1, start[0].size)
         flocks, frames = start.copy(), np.empty((ticks + 1, *start.shape), np.float32)
-        advance = self._bind(SwarmPrograms.advance, flocks)
+        advance = self._ticker(flocks)
         frames[0] = flocks
         for frame in frames[1:]:
-            advance(1)
+            advance()
             frame[:] = flocks
         return frames.swapaxes(0, 1)
 
@@ -78,6 +80,23 @@ class Sky:
         out = np.empty((len(flocks), len(Formation._fields)), np.float32)
         self._bind(SwarmPrograms.measure, out, np.ascontiguousarray(flocks))(1)
         return Formation(*out.T)
+
+    def _ticker(self, flocks: Floats) -> Callable[[], None]:
+        """A few large flocks would leave most lanes empty, so there each bird gets a lane."""
+        count, birds, columns = flocks.shape
+        if count > _FEW_FLOCKS or birds < _MANY_BIRDS:
+            return partial(self._bind(SwarmPrograms.advance, flocks), 1)
+        copy, numbers = np.empty_like(flocks[0]), np.arange(birds, dtype=np.uint32)
+        move = self._bind(SwarmPrograms.advance, flocks.reshape(-1, columns))  # as flocks of one
+        feels = [self._bind(SwarmPrograms.feel_apart, flock, copy, numbers) for flock in flocks]
+
+        def tick() -> None:
+            move(1)
+            for flock, feel in zip(flocks, feels, strict=True):
+                copy[:] = flock
+                feel(1)
+
+        return tick
 
     def _empty(self, flocks: int, birds: int) -> Floats:
         require_room(flocks, 1, birds * len(self.columns))

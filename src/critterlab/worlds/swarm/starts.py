@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from critterlab.worlds.swarm.world import MAX_BIRDS
 
 COLUMNS = ("x", "y", "vx", "vy")
 LARGEST = 1e6  # beyond it, float32 no longer places a bird
+_TITLE_ROWS = 100  # the header must come within these
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _NOT_OF_A_NAME = re.compile(r"\(.*\)|\[.*\]|[\W_]")  # "V_x (m/s)" is vx
 
@@ -24,9 +26,10 @@ def read_start(path: Path) -> NDArray[np.float64]:
     """(birds, 4)"""
     header, rows = _table(path)
     if not 1 <= len(rows) <= MAX_BIRDS:
-        raise CritterlabError(f"{path} has {len(rows):,} birds, but needs from 1 to {MAX_BIRDS:,}.")
+        count = "too many" if rows else "no"
+        raise CritterlabError(f"{path} has {count} birds. It needs from 1 to {MAX_BIRDS:,}.")
     places = [header.index(column) for column in COLUMNS]
-    cells = {}
+    cells: dict[str, str] = {}
     for number, row in rows:
         if any(row[len(header) :]):
             raise CritterlabError(
@@ -66,13 +69,14 @@ def _under_header(text: str, separator: str) -> tuple[int, list[str], list[Row]]
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     numbered = ((number, [cell.strip() for cell in row]) for number, row in enumerate(reader, 1))
     best: tuple[int, list[str]] = 0, []
-    for number, row in numbered:
+    for number, row in islice(numbered, _TITLE_ROWS):
         names = [_NOT_OF_A_NAME.sub("", cell).lower() for cell in row]
         if _known(names) > _known(best[1]):
             best = number, names
         if _known(names) == len(COLUMNS):
             break
-    return *best, [(number, row) for number, row in numbered if any(row)]
+    filled = ((number, row) for number, row in numbered if any(row))
+    return *best, list(islice(filled, MAX_BIRDS + 1))
 
 
 def _known(names: list[str]) -> int:
