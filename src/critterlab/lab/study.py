@@ -14,6 +14,7 @@ from critterlab.lab.families import parts_for
 from critterlab.lab.progress import progress_bar, thread_count
 from critterlab.lab.study_jobs import Condition, Done, Job, do
 from critterlab.lab.study_run import DESIGN, StudyRun
+from critterlab.lab.targets import Target, portable
 from critterlab.runs.files import write_json
 from critterlab.runs.folder import RunFolder, claim
 from critterlab.settings import Table, check, flattened, fold, read_toml, shipped
@@ -28,7 +29,7 @@ _SCORES = ("score", "validation", "best", "median", "training", "gap")
 
 
 def study(
-    target: str | Path,
+    target: Target,
     *,
     seeds: int | None = None,
     out: str | Path | None = None,
@@ -44,7 +45,8 @@ def study(
     Jobs go to `threads` local processes, or to the Dask `scheduler`. The same call again does only
     those that are missing or failed. A job that a study in `reuse` has finished is copied.
     """
-    name, design = _design(str(target), seeds, settings or {})
+    target, settings = portable(target, settings)
+    name, design = _design(target, seeds, settings)
     conditions = {each.name: _checked(design, each) for each in design.variants()}
     _require_fairness(design, conditions, target)
     processes, first = thread_count(threads), seed or 0

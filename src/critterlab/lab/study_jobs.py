@@ -30,10 +30,8 @@ class Condition:
             raise CritterlabError("A study sets `seed` itself. Use --seeds N, and --seed FIRST.")
         if command != "evolve":
             experiment = for_learning(experiment, changes)
-            recipe = _unseeded(recipe_of(experiment).table())
-            return Condition(
-                command, experiment, {"learn": recipe, "world": experiment.world_table()}
-            )
+            recipe, world = _unseeded(recipe_of(experiment).table()), experiment.world_table()
+            return Condition(command, experiment, {"learn": recipe, "world": world})
         until_spent = {"generations": _ENDLESS} if "budget" in keys else {}
         experiment = experiment.for_evolution({**until_spent, **changes})
         arena, _ = search_arenas(experiment, threads=1)

@@ -31,6 +31,8 @@ class Hinge:
     upper: Number
     torque: Number
     speed: Number  # rad/s, that the motor tries for
+    strength: Number = 1.0  # a factor on the torque
+    play: Number = 0.0  # rad, by which both stops are moved outwards
 
 
 @dataclass
@@ -49,10 +51,11 @@ class HingeConstraint:
         self.arm_a, self.arm_b = poses[hinge.a].arm(hinge.pin_a), poses[hinge.b].arm(hinge.pin_b)
         ia, ib = self.a.inverse_moment, self.b.inverse_moment
         self.axial_mass = 1 / (ia + ib)
-        self.max_motor = hinge.torque * dt
+        self.max_motor = hinge.torque * dt * hinge.strength
 
         angle = poses[hinge.b].angle - poses[hinge.a].angle
-        self.at_lower, self.at_upper = angle <= hinge.lower, angle >= hinge.upper
+        self.at_lower = angle <= hinge.lower - hinge.play
+        self.at_upper = angle >= hinge.upper + hinge.play
         self.limit_range = where(self.at_upper, -inf, 0.0), where(self.at_lower, inf, 0.0)
 
         self.pin_mass = _PinMass(self.a, self.b, self.arm_a, self.arm_b)
@@ -89,8 +92,8 @@ class HingeConstraint:
 
         angle = poses[hinge.b].angle - poses[hinge.a].angle + (b.turn - a.turn)
         stops = (
-            where(self.at_lower, hinge.lower - _SLOP, -inf),
-            where(self.at_upper, hinge.upper + _SLOP, inf),
+            where(self.at_lower, hinge.lower - _SLOP - hinge.play, -inf),
+            where(self.at_upper, hinge.upper + _SLOP + hinge.play, inf),
         )
         excess = clip(angle - clip(angle, *stops), -_MAX_CORRECTION, _MAX_CORRECTION)
         a.turn += excess * (self.axial_mass * self.a.inverse_moment)

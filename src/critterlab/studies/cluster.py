@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -52,6 +53,8 @@ def connect(address: str) -> Iterator[Cluster]:
     except ImportError:
         raise CritterlabError("--scheduler needs Dask. Install critterlab[cluster].") from None
     try:
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has a loop already
+            thread.submit(asyncio.run, _greet(address)).result()
         client = Client(address, timeout=_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
     except ValueError as error:
         raise CritterlabError(
@@ -64,3 +67,12 @@ def connect(address: str) -> Iterator[Cluster]:
         ) from None
     with client:
         yield Cluster(client)
+
+
+async def _greet(address: str) -> None:
+    """A client waits for ever on a port that accepts and then says nothing. This does not."""
+    from distributed import Security, comm
+
+    options = Security().get_connection_args("client")  # type: ignore[no-untyped-call]
+    connection = await asyncio.wait_for(comm.connect(address, **options), _PATIENCE)  # type: ignore[no-untyped-call]
+    await connection.close()

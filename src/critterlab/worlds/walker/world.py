@@ -213,9 +213,8 @@ class Walker(Controlled[State]):
         error = middle + half * output - _angle(poses, link)
         speed = clip(self.motor_gain * varied.gain * error, -self.motor_speed, self.motor_speed)
         a, b = (self.skeleton.bones[end].local(link.joint.at) for end in (link.parent, link.child))
-        lower, upper = link.joint.range
-        stops, torque = (lower - varied.play, upper + varied.play), link.joint.torque
-        return Hinge(link.parent, link.child, a, b, *stops, torque * varied.torque, speed)
+        specified = link.parent, link.child, a, b, *link.joint.range, link.joint.torque
+        return Hinge(*specified, speed, varied.torque, varied.play)
 
     def _tally(self, before: State, poses: list[Pose], motion: Motion) -> Tally:
         """A step counts as airborne if it began so, which the senses have worked out already."""
