@@ -50,7 +50,8 @@ def learn(
                 stopwatch = Stopwatch(folder.path)
                 training = Training(family, run.checkpoints, hardware)
                 _train(training, stopwatch, experiment.name, quiet=quiet)
-            run.conclude()
+            with progress_bar(f"{experiment.name}: the audit", quiet=quiet):
+                run.conclude()
     return ModelRun(folder, family)
 
 

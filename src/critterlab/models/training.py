@@ -47,7 +47,7 @@ class Training:
             loss = self.family.loss(self.model, batch)
         weights = self.optimiser.weights
         gradients = torch.autograd.grad(loss, list(weights.values()), materialize_grads=True)
-        length = nn.utils.get_total_norm(gradients, foreach=True).item()
+        length = nn.utils.get_total_norm(gradients).item()
         self._require_finite(loss.item() + length)
         if length > _LONGEST_GRADIENT:
             gradients = tuple(each * (_LONGEST_GRADIENT / length) for each in gradients)

@@ -102,6 +102,17 @@ def test_a_dream_does_not_depend_on_its_neighbours(dream_run):
     assert (alone.frames[0, : steps + 1] == together.frames[3, : steps + 1]).all()
 
 
+def test_a_branch_leaves_its_dream_alone(dream_run):
+    dream, undisturbed, rest = begin(dream_run), begin(dream_run), np.zeros((6, 1), np.int16)
+    for _ in range(12):
+        branch = dream.branched()
+        branch.step(rest + 1)
+        branch.step(rest + 1)
+        dream.step(rest)
+        undisturbed.step(rest)
+    assert torch.equal(dream.logits[0], undisturbed.logits[0])
+
+
 def test_the_guard_ends_a_dream_exactly_at_its_first_collision(dream_run):
     sight: Sight = dream_run.family.sight
     episodes = played(begin(dream_run, Split.SHOWCASE.courses(50), dream_run.model(0), guard=True))

@@ -79,6 +79,7 @@ def test_a_moved_run_replays_in_the_real_game(inside_run, visit):
     ("options", "complaint"),
     [
         ({"settings": {"gravity": 2}}, "'gravity' cannot be set inside"),
+        ({"settings": {"steps": 9000}}, "at most 5,000"),
         ({"target": "frog"}, "another world"),
         ({"temperature": -1}, "temperature is -1"),
     ],

@@ -73,6 +73,7 @@ def test_a_loss_that_is_not_finite_stops_and_keeps_the_last_good_checkpoint(lear
         ({"device": "mps" if torch.cuda.is_available() else "cuda"}, "finds no .* device"),
         ({"device": "gpu"}, "no device 'gpu'"),
         ({"heads": 5}, "5 heads cannot share"),
+        ({"holdout_episodes": 100_000, "horizon": 500}, "limit is 20,000 episodes"),
         ({"updats": 5}, "Did you mean 'updates'"),
         ({"target": "frog"}, "cannot be learned"),
     ],

@@ -9,6 +9,7 @@ from critterlab.models.devices import torch_threads
 from critterlab.models.dream.audit import parts
 from critterlab.models.dream.dreaming import Dream
 from critterlab.models.dream.family import DreamFamily
+from critterlab.models.dream.recipe import MAX_HORIZON
 from critterlab.models.dream.transformer import Transformer
 from critterlab.worlds.arena import scored
 from critterlab.worlds.brain import Sizes, Weights, think
@@ -24,6 +25,10 @@ class DreamArena:
     def __init__(
         self, family: DreamFamily, model: Transformer, hidden: Sizes, temperature: float
     ) -> None:
+        if (steps := family.world.steps) > MAX_HORIZON:
+            raise CritterlabError(
+                f"steps is {steps:,}, but inside a dream must be at most {MAX_HORIZON:,}."
+            )
         self.family, self.model, self.temperature = family, model, temperature
         self.sight = family.sight
         self.sizes = (2 * len(self.sight.fields), *hidden, len(self.sight.actions))

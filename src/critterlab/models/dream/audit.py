@@ -23,7 +23,7 @@ from critterlab.worlds.sight import Bins, Sight
 DRIFT_FRAME = 200
 DREAMS_AT_ONCE = 500
 _ROWS_AT_ONCE = 4096
-_REFERENCE_EPISODES = 4000
+_REFERENCE_EPISODES, _REFERENCE_FRAMES = 4000, 2_000_000
 _CURVE_POINTS = 20
 
 
@@ -32,9 +32,10 @@ def audit(
 ) -> dict[str, Any]:
     """Half of the episodes are the bot's and half the noisy bot's. Dreams get one real frame."""
     players = sight.world.blend.model_copy(update={"bot": 0.5, "noisy": 0.5, "scattered": 0.0})
-    reference = Split.VALIDATION.courses(_REFERENCE_EPISODES)
+    reference = Split.VALIDATION.courses(min(_REFERENCE_EPISODES, _REFERENCE_FRAMES // horizon))
     habits = Habits(sight, real_episodes(sight, sight.world.blend, reference, horizon))
     real = real_episodes(sight, players, courses, horizon)
+    table = rows(real)
     dreams = dreamed_episodes(model, sight, players, courses, horizon, guard=guard)
 
     def findings(episodes: Episodes) -> dict[str, Any]:
@@ -55,11 +56,11 @@ def audit(
         "episodes": len(courses),
         "guard": guard,
         **findings(dreams),
-        "accuracy": accuracy(sight, rows(real), predictions(model, rows(real))),
+        "accuracy": accuracy(sight, table, predictions(model, table)),
         **_drift(sight, real, dream_along),
         "control": {
             **findings(real),
-            "accuracy": accuracy(sight, rows(real), rows(again)["targets"]),
+            "accuracy": accuracy(sight, table, rows(again)["targets"]),
             **_drift(sight, real, lambda part, steps: again.frames[part, 1 : steps + 1]),
         },
     }

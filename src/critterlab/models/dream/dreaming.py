@@ -1,5 +1,7 @@
 """A model run on its own output. Nothing here touches the real engine."""
 
+from copy import copy
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -32,8 +34,8 @@ def next_frame(
     temperature: Tensor,
     sites: Sites = UNTOUCHED,
     given: Tensor | None = None,
-) -> tuple[Tensor, list[Tensor], Cache]:
-    """The value of each dreamed slot, their logits, and the next cache. Inputs are (dreams, slots).
+) -> tuple[Tensor, list[Tensor]]:
+    """The value of each dreamed slot, and their logits. Inputs are (dreams, slots).
 
     A random field is always sampled as the model believes, and the rest at `temperature`.
     """
@@ -47,10 +49,10 @@ def next_frame(
         values.append(value)
         return value
 
-    x, cache = model.think(frames[:, None], levels[:, None], age.reshape(1, 1), cache, sites)
+    x = model.think(frames[:, None], levels[:, None], age.reshape(1, 1), cache, sites)
     logits = model.read(x[:, 0], frames, choose)
     choose(len(slots) - 1, logits[-1])
-    return torch.stack(values, dim=-1), logits, cache
+    return torch.stack(values, dim=-1), logits
 
 
 class Dream:
@@ -78,7 +80,7 @@ class Dream:
     ) -> NDArray[np.integer]:
         """Fields of `given` that are not FREE are taken as they are, which can prime a dream."""
         device = self.cache[0].device
-        values, self.logits, self.cache = next_frame(
+        values, self.logits = next_frame(
             self.model,
             torch.tensor(self.frames, dtype=torch.long, device=device),
             torch.tensor(levels, dtype=torch.long, device=device),
@@ -93,6 +95,12 @@ class Dream:
         dreamed = values.cpu().numpy().astype(np.int16)
         self.frames, statuses = dreamed[:, :-1], dreamed[:, -1]
         return self._guarded(statuses) if self.guard else statuses
+
+    def branched(self) -> "Dream":
+        """A dream with the same past, whose future is its own."""
+        branch = copy(self)
+        branch.cache = [past.clone() for past in self.cache]
+        return branch
 
     def keep(self, lanes: Mask) -> None:
         self.frames, self.courses = self.frames[lanes], self.courses[lanes]

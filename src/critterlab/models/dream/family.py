@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 from critterlab.errors import CritterlabError
 from critterlab.models.dream.audit import accuracy, audit, dreamed_episodes, logits_of
 from critterlab.models.dream.deaths import nearly_collides, surely_collides
-from critterlab.models.dream.recipe import DreamRecipe
+from critterlab.models.dream.recipe import MAX_AUDIT_FRAMES, DreamRecipe
 from critterlab.models.dream.step import step_as_onnx
 from critterlab.models.dream.summary import describe
 from critterlab.models.dream.tokens import UNGRADED, Tokeniser, rows
@@ -23,7 +23,8 @@ from critterlab.worlds.dreamable import AnyDreamable
 from critterlab.worlds.playing import real_episodes
 from critterlab.worlds.sight import Sight
 
-_POOL_EPISODES, _POOL_UPDATES = 1024, 128  # new episodes, every so many updates
+_POOL_EPISODES, _POOL_FRAMES = 1024, 512_000  # the most training data in memory
+_POOL_UPDATES = 128  # after which it is made anew
 _VALIDATION_EPISODES = 64
 _LEAD_UP = 32  # frames before a death, in the extra data
 _DAGGER_EPISODES, _DAGGER_SHARE = 128, 0.25
@@ -36,6 +37,7 @@ class DreamFamily(Family[AnyDreamable, DreamRecipe, Transformer]):
         self.sight, self.horizon = Sight(world), min(world.steps, recipe.horizon)
         self.tokeniser = Tokeniser(self.sight)
         self._pool: tuple[int, Arrays, Arrays] | None = None
+        self._holdout(recipe.holdout_episodes, 0)  # refused now, and not after training
         for remedy in ("guard", "dagger_rounds"):
             if getattr(recipe, remedy) and not self.sight.has_geometry:
                 raise CritterlabError(
@@ -88,7 +90,7 @@ class DreamFamily(Family[AnyDreamable, DreamRecipe, Transformer]):
 
     def audit(self, model: Transformer, episodes: int | None = None, offset: int = 0) -> Audit:
         count = self.recipe.holdout_episodes if episodes is None else episodes
-        courses = Split.HOLDOUT.courses(count, offset)
+        courses = self._holdout(count, offset)
         return audit(model, self.sight, courses, self.horizon, guard=self.recipe.guard)
 
     def reads_like(self, other: Self) -> bool:
@@ -114,7 +116,8 @@ class DreamFamily(Family[AnyDreamable, DreamRecipe, Transformer]):
     def _real_rows(self, pool: int) -> tuple[Arrays, Arrays]:
         """Whole episodes, and the ends of those that die."""
         if self._pool is None or self._pool[0] != pool:
-            courses = self._courses(_POOL_EPISODES, _POOLS, pool)
+            count = min(_POOL_EPISODES, _POOL_FRAMES // self.horizon)
+            courses = self._courses(count, _POOLS, pool)
             episodes = real_episodes(self.sight, self.world.blend, courses, self.horizon)
             dying = episodes[np.isin(episodes.endings, self.sight.deaths)]
             self._pool = pool, rows(episodes), rows(dying, np.maximum(dying.steps - _LEAD_UP, 0))
@@ -124,6 +127,14 @@ class DreamFamily(Family[AnyDreamable, DreamRecipe, Transformer]):
     def _validation_rows(self) -> Arrays:
         courses = Split.VALIDATION.courses(_VALIDATION_EPISODES)
         return rows(real_episodes(self.sight, self.world.blend, courses, self.horizon))
+
+    def _holdout(self, count: int, offset: int) -> Courses:
+        if count * self.horizon > MAX_AUDIT_FRAMES:
+            raise CritterlabError(
+                f"{count:,} episodes of {self.horizon:,} frames are too many to audit at once. "
+                f"The limit is {MAX_AUDIT_FRAMES // self.horizon:,} episodes."
+            )
+        return Split.HOLDOUT.courses(count, offset)
 
     def _courses(self, count: int, stream: int, number: int) -> Courses:
         random = np.random.default_rng([self.recipe.seed, number, stream, 1])

@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 from critterlab.models.recipe import Recipe
 
 MAX_BATCH_FRAMES = 65_536
+MAX_HORIZON = 5000
+MAX_AUDIT_FRAMES = 10_000_000
 
 
 class DreamRecipe(Recipe):
@@ -26,7 +28,7 @@ class DreamRecipe(Recipe):
     """Frames that each block looks back over, which is the size of the cache."""
     embedding: Literal["fourier", "plain"] = "fourier"
     """fourier knows that near bins are alike. plain learns each token by itself."""
-    horizon: int = Field(500, ge=2, le=5000)
+    horizon: int = Field(500, ge=2, le=MAX_HORIZON)
     """The most frames of an episode that are learned from or audited."""
     cutoff: float = Field(0.005, ge=0, lt=1)
     """Sampling skips a token that is less likely than this share of the likeliest."""

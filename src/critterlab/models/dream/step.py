@@ -49,13 +49,13 @@ class Step(nn.Module):
     ) -> tuple[Tensor, ...]:
         names = self.model.site_names
         pushes = {name: partial(torch.add, steering[row]) for row, name in enumerate(names)}
-        sites = Sites(names, pushes)
-        values, logits, kept = next_frame(
+        sites, kept = Sites(names, pushes), [past.clone() for past in cache]
+        values, logits = next_frame(
             self.model,
             frame.long()[None],
             levels.long()[None],
             age.long(),
-            list(cache),
+            kept,
             noise[None],
             temperature,
             sites,

@@ -23,7 +23,7 @@ from critterlab.models.dream.recipe import DreamRecipe
 from critterlab.models.dream.tokens import Slot, Tokeniser
 from critterlab.models.sites import UNTOUCHED, Sites
 
-Cache = list[Tensor]  # for each block: (keys and values, dreams, heads, context, head's width)
+Cache = list[Tensor]  # a ring a block: (keys and values, dreams, heads, context, head's width)
 Choose = Callable[[int, Tensor], Tensor]  # (a slot's index, its logits) -> its value
 
 _WAVES = 16
@@ -90,7 +90,7 @@ class Mlp(nn.Module):
 
 
 class Attention(nn.Module):
-    """Scores and weights are (dreams, heads, frames, context), with the oldest frame first."""
+    """Scores and weights are (dreams, heads, frames, context)."""
 
     def __init__(self, width: int, heads: int, context: int) -> None:
         super().__init__()
@@ -101,23 +101,26 @@ class Attention(nn.Module):
         self.lag_keys = nn.Parameter(torch.zeros(heads, width // heads, context))
         self.lag_values = nn.Parameter(torch.zeros(heads, context, width // heads))
 
-    def forward(
-        self, x: Tensor, unseen: Tensor, past: Tensor | None
-    ) -> tuple[Tensor, Tensor | None]:
+    def forward(self, x: Tensor, lags: Tensor, unseen: Tensor, past: Tensor | None) -> Tensor:
+        """`lags` says how many frames ago each place of the context was."""
         projected = self.project(normed(x)).unflatten(-1, (3, self.heads, -1))
         projected = projected.permute(2, 0, 3, 1, 4)
         if past is None:
             queries, keys, values = projected.contiguous()
             score, mix = self._score_band, self._mix_band
         else:
-            past = torch.cat([past[..., 1:, :], projected[1:]], dim=-2)
-            queries, (keys, values) = projected[0], past
+            past.index_copy_(-2, lags.argmin(keepdim=True), projected[1:])
+            queries, keys, values = projected[0], past[0], past[1]
             score, mix = (lambda q, k: q @ k.mT), torch.matmul
+        order = self.context - 1 - lags  # the tables run from the oldest frame to the newest
         queries = queries * queries.shape[-1] ** -0.5
-        scores = score(queries, keys) + torch.einsum("bhtd,hdc->bhtc", queries, self.lag_keys)
-        weights = (scores + self.lag_bias.to(scores.dtype) + unseen.to(scores.dtype)).softmax(-1)
-        heard = mix(weights, values) + torch.einsum("bhtc,hcd->bhtd", weights, self.lag_values)
-        return self.out(heard.transpose(1, 2).flatten(2)), past
+        scores = score(queries, keys)
+        scores = scores + torch.einsum("bhtd,hdc->bhtc", queries, self.lag_keys[..., order])
+        scores = scores + self.lag_bias[..., order].to(scores.dtype) + unseen.to(scores.dtype)
+        weights = scores.softmax(-1)
+        when = torch.einsum("bhtc,hcd->bhtd", weights, self.lag_values[:, order])
+        heard: Tensor = self.out((mix(weights, values) + when).transpose(1, 2).flatten(2))
+        return heard
 
     # A whole sequence is cut into chunks of `context` frames, each of which meets itself and the
     # chunk before. Row i needs columns i + 1 to i + context: rows one longer shear that upright.
@@ -206,30 +209,27 @@ class Transformer(nn.Module):
         """
         if ages is None:
             ages = torch.arange(frames.shape[1], device=frames.device)[None]
-        x, _ = self.think(frames, levels, ages, None, sites)
+        x = self.think(frames, levels, ages, None, sites)
         return self.read(x, frames, lambda slot, _logits: following[..., slot])
 
     def think(
         self, frames: Tensor, levels: Tensor, ages: Tensor, cache: Cache | None, sites: Sites
-    ) -> tuple[Tensor, Cache]:
-        """The last block's output. With a cache, it takes one frame, and gives the next cache."""
+    ) -> Tensor:
+        """The last block's output. With a cache, it takes one frame, and writes it into that."""
         sites.among(self.site_names)
         length, context = frames.shape[1], self.recipe.context
-        spare = 0 if cache else -length % context
-        ago = torch.arange(context - 1, -1, -1, device=frames.device)
-        unseen = torch.where(ago > pad(ages, (0, spare))[:, None, :, None], -inf, 0.0)
-        values = torch.cat([frames, levels], dim=-1).unbind(-1)
-        first, *others = (
-            embedding(v, table()) for v, table in zip(values, self.inputs, strict=True)
-        )
-        x, kept = sites("embedding", sum(others, first)), []
+        spare, newest = (0, ages[0, 0]) if cache else (-length % context, context - 1)
+        lags = (newest + context - torch.arange(context, device=frames.device)) % context
+        unseen = torch.where(lags > pad(ages, (0, spare))[:, None, :, None], -inf, 0.0)
+        slots = zip(torch.cat([frames, levels], dim=-1).unbind(-1), self.inputs, strict=True)
+        first, *others = (embedding(values, table()) for values, table in slots)
+        x = sites("embedding", sum(others, first))
         for depth, block in enumerate(self.blocks):
             padded = pad(x, (0, 0, 0, spare)) if spare else x
-            heard, past = block.attention(padded, unseen, cache[depth] if cache else None)
+            heard = block.attention(padded, lags, unseen, cache[depth] if cache else None)
             x = x + sites(f"blocks.{depth}.attention", heard[:, :length] if spare else heard)
             x = sites(f"blocks.{depth}", x + sites(f"blocks.{depth}.mlp", block.mlp(x)))
-            kept.append(past)
-        return x, kept
+        return x
 
     def read(self, x: Tensor, frames: Tensor, choose: Choose) -> list[Tensor]:
         """The logits of each dreamed slot, where `choose` settles each field in turn."""
