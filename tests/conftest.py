@@ -27,6 +27,13 @@ QUIET_BROWSER = [
 AXE = Path(__file__).parents[1] / "web/node_modules/axe-core/axe.min.js"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _with_no_record_of_trust(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CRITTERLAB_DATA", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

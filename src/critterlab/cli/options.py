@@ -11,7 +11,8 @@ from critterlab.errors import CritterlabError
 if TYPE_CHECKING:
     from critterlab.lab.report import Report
 
-Target = Annotated[str, typer.Argument(help="A shipped experiment, or an experiment or body file.")]
+TARGETS = "A shipped experiment, a .toml experiment or body, a .py world, or gym:ID."
+Target = Annotated[str, typer.Argument(help=TARGETS)]
 Out = Annotated[Path | None, typer.Option(help="The run's folder. By default, runs/NAME-NUMBER.")]
 Seed = Annotated[int | None, typer.Option(help="The seed of all randomness. By default, 0.")]
 Threads = Annotated[int | None, typer.Option(help="By default, one for each core.")]
@@ -22,6 +23,7 @@ Set = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+Trust = Annotated[bool, typer.Option("--trust", help="Run the Python in someone else's run.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="By default, any free one.")]
 Browser = Annotated[bool, typer.Option(help="Open the page in a browser.")]
 

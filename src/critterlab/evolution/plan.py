@@ -27,6 +27,10 @@ class Plan(Settings):
     """Raise it and run the same command again, and the run carries on."""
     budget: int | None = Field(None, ge=1)
     """Stop sooner, once training has taken this many creature-steps."""
+    goal: float | None = None
+    """Stop sooner, once leaders score this much on validation."""
+    goal_checks: int = Field(1, ge=1, le=1000)
+    """So many validations in a row must reach the goal."""
     population: int = Field(128, ge=2, le=1_000_000)
     """Brains in a generation."""
     courses: int = Field(3, ge=1, le=100_000)
@@ -51,6 +55,8 @@ class Plan(Settings):
     """Keep them from the first generation, and from every so many."""
 
     def objection(self, weights: int) -> str | None:
+        if self.goal is not None and not self.validate_every:
+            return "a goal is checked on validation, so validate_every must be above 0."
         if self.population * self.courses > MAX_EPISODES:
             return f"population x courses must be at most {MAX_EPISODES:,}."
         if self.population * weights > MAX_POPULATION_WEIGHTS:

@@ -31,6 +31,8 @@ class Search:
     @property
     def progress(self) -> float:
         """From 0 to 1, which is the end."""
+        if self._goal_is_met():
+            return 1.0
         spent = self.journal.steps / self.plan.budget if self.plan.budget else 0
         return min(1.0, max(len(self.journal.generations) / self.plan.generations, spent))
 
@@ -57,6 +59,13 @@ class Search:
         journal.state = state
         journal.generations.append(generation)
         return generation
+
+    def _goal_is_met(self) -> bool:
+        if (goal := self.plan.goal) is None:
+            return False
+        every, checks = self.plan.validate_every, self.plan.goal_checks
+        latest = self.journal.generations[every - 1 :: every][-checks:]
+        return sum(each.figures["validation"] >= goal for each in latest) == checks
 
     def _training_arena(self, generation: int) -> Arena:
         ahead = [until for until in self.lessons if until >= generation]

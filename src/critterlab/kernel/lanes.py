@@ -59,6 +59,9 @@ class Lanes:
     def __mod__(self, other: Number) -> Lanes:
         return real(self) - (self // other) * real(other)
 
+    def __rmod__(self, other: Number) -> Lanes:
+        return real(other) % self
+
     def __pow__(self, exponent: int) -> Lanes:
         if not isinstance(exponent, Real) or exponent not in range(1, 17):
             raise LaneError("`**` takes a whole power up to 16. Use sqrt(x) or exp(y * log(x)).")
@@ -120,7 +123,22 @@ class Lanes:
             "Use critterlab's own sin, cos, sqrt, exp, log, atan2 and floor."
         )
 
-    __int__ = __index__ = __float__
+    def __index__(self) -> NoReturn:
+        raise LaneError(
+            "A lane value is not one number, so it cannot count a `range` or index a list. "
+            "Go through every item, and keep the one that you want with `where`."
+        )
+
+    def __round__(self, _digits: int = 0) -> NoReturn:
+        raise LaneError("`round` cannot take a lane value. Use floor(x + 0.5).")
+
+    def __array_function__(self, function: Any, *_: Any) -> NoReturn:
+        raise LaneError(
+            f"np.{function.__name__} cannot take a lane value. Use operators, `sum`, and "
+            "critterlab's own where, clip, minimum and maximum."
+        )
+
+    __int__ = __float__
     __array_ufunc__ = None  # so that `np.float32(2) * lanes` comes to __rmul__
 
     def __repr__(self) -> str:

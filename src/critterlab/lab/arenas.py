@@ -4,9 +4,14 @@ from critterlab.errors import CritterlabError
 from critterlab.lab.experiment import Experiment
 from critterlab.worlds.arena import Arena, KernelArena
 from critterlab.worlds.brain import Sizes, weight_count
+from critterlab.worlds.gym.environment import Environment
 
 
 def arena_for(experiment: Experiment, hidden: Sizes, threads: int) -> Arena:
+    if isinstance(experiment.rules, Environment):
+        from critterlab.worlds.gym.arena import GymArena
+
+        return GymArena(experiment.rules, hidden)
     return KernelArena(experiment.controlled_world, hidden, threads)
 
 

@@ -71,9 +71,7 @@ class EvolutionRun(Run):
         """The champion on the showcase course, as training's own kernel played it."""
         if self.finished:
             return read_arrays(self.path / RECORDING, _REDO)["episode"]
-        return Simulation(self.experiment.controlled_world).record(
-            self.champion.brain, SHOWCASE_COURSE
-        )
+        return self._record()
 
     @cached_property
     def traces(self) -> list[behaviour.Trace]:
@@ -140,6 +138,10 @@ class EvolutionRun(Run):
             *self._remarks(),
             "1 seed, so run a study before comparing",
         ])  # fmt: skip
+
+    def _record(self) -> Words:
+        simulation = Simulation(self.experiment.controlled_world)
+        return simulation.record(self.champion.brain, SHOWCASE_COURSE)
 
     def _remarks(self) -> list[str]:
         gait = [behaviour.verdict(self.result["behaviour"])] if "behaviour" in self.result else []

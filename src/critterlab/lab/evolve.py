@@ -6,22 +6,25 @@ from pathlib import Path
 from critterlab.errors import CritterlabError
 from critterlab.evolution.journal import Journal
 from critterlab.evolution.search import Search
+from critterlab.evolution.strategies.guarded import Guarded
 from critterlab.lab.arenas import search_arenas
 from critterlab.lab.evolution_run import EvolutionRun
 from critterlab.lab.experiment import Experiment, Overrides
-from critterlab.lab.inside import CONTROL, Dreamland, InsideRun
+from critterlab.lab.inside import CONTROL, Dreamland
 from critterlab.lab.progress import gentle_interrupt, progress_bar, thread_count
-from critterlab.lab.run import Run
+from critterlab.lab.run import Run, run_class
 from critterlab.lab.stopwatch import Stopwatch
+from critterlab.lab.targets import Target
 from critterlab.runs.files import write_json
 from critterlab.runs.folder import claim
-from critterlab.worlds.brain import Brain
+from critterlab.worlds.brain import Brain, weight_count
+from critterlab.worlds.gym.environment import Environment
 
 _SAVE_EVERY = 2.0  # s
 
 
 def evolve(
-    target: str | Path | Experiment | None = None,
+    target: Target | Experiment | None = None,
     *,
     out: str | Path | None = None,
     seed: int | None = None,
@@ -40,7 +43,7 @@ def evolve(
     ancestor = Brain.read(Path(start)) if start else None
     implied = {"hidden": ancestor.sizes[1:-1]} if ancestor else {}
     changes = {**(settings or {}), **implied, **({} if seed is None else {"seed": seed})}
-    named = Experiment.load(target) if isinstance(target, str | Path) else target
+    named = target if target is None or isinstance(target, Experiment) else Experiment.load(target)
     dream = Dreamland.enter(inside, named, changes, temperature) if inside else None
     experiment = dream.experiment if dream else _awake(named, temperature).for_evolution(changes)
     plan, strategy, stored = experiment.plan, experiment.strategy, experiment.evolution_table()
@@ -53,8 +56,10 @@ def evolve(
         stored["ancestor"] = ancestor.sha256
 
     path = Path(out) if out else None
-    kind, run_class = ("dreamed evolution", InsideRun) if dream else ("evolution", EvolutionRun)
-    with claim(path, kind, experiment.name, stored, ("generations", "budget")) as folder:
+    awake = "gym evolution" if isinstance(experiment.rules, Environment) else "evolution"
+    kind = "dreamed evolution" if dream else awake
+    opened: type[EvolutionRun] = run_class(kind)
+    with claim(path, kind, experiment.name, stored, ("generations", "budget", "goal")) as folder:
         journal = Journal(folder.path)
         if ancestor:
             write_json(folder.path / "ancestor.json", ancestor.as_json())
@@ -64,13 +69,14 @@ def evolve(
                 dream.control, out=folder.path / CONTROL, start=start, threads=threads, quiet=True
             )
         origin = ancestor.weights if ancestor else None
-        search = Search(plan, strategy, arena, journal, origin, lessons)
-        run = run_class(folder, journal)
+        guarded = Guarded(inner=strategy, shape=(plan.population, weight_count(arena.sizes)))
+        search = Search(plan, guarded, arena, journal, origin, lessons)
+        run = opened(folder, journal)
         if search.progress < 1 or not run.finished:
             stopwatch = Stopwatch(folder.path)
             _search(search, stopwatch, experiment.name, quiet=quiet)
             run.conclude(real, arena, stopwatch)
-    return run_class(folder, journal)
+    return opened(folder, journal)
 
 
 def _awake(named: Experiment | None, temperature: float | None) -> Experiment:

@@ -1,28 +1,29 @@
-"""A target (a shipped name, an experiment file or a body file) as one table of settings."""
+"""A target (a shipped name, a file, a class or gym:ID) as one table of settings."""
 
 from collections.abc import Mapping
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
 
 from critterlab.errors import CritterlabError, suggestion
 from critterlab.evolution.plan import Plan
 from critterlab.evolution.strategies import DEFAULT_STRATEGY, strategy_class
 from critterlab.evolution.strategies.strategy import Strategy
-from critterlab.settings import Settings, Table, check, find_toml, flattened, fold, read_toml
+from critterlab.lab.sources import NAMED, layered, read_target
+from critterlab.lab.targets import Overrides as Overrides  # noqa: PLC0414
+from critterlab.lab.targets import Target, as_text, with_files
+from critterlab.scripts import trust
+from critterlab.scripts.script import KEYS, Script
+from critterlab.settings import Settings, Table, check, flattened, fold
+from critterlab.worlds.gym import environment as gym
 from critterlab.worlds.registry import world_class
-from critterlab.worlds.world import AnyControlled, AnyWorld, Controlled
+from critterlab.worlds.rehearsal import rehearse
+from critterlab.worlds.world import AnyControlled, AnyWorld, Controlled, World
 
 S = TypeVar("S", bound=Settings)
-Overrides = Mapping[str, Any]
 Sections = Mapping[str, type[Settings]]
 
-_NAMED = ("world", "strategy")  # the tables whose `name` chooses a class
-_NOT_OF_THE_PLAN = (*_NAMED, "description", "learn", "ancestor", "inside")
-_FOR_A_BODY = "frog"
-_DEEPEST = 20
+_NOT_OF_THE_PLAN = (*NAMED, "description", "learn", "ancestor", "inside")
 
 
 @dataclass(frozen=True)
@@ -32,26 +33,55 @@ class Experiment:
     table: Table
 
     @staticmethod
-    def load(target: str | Path) -> "Experiment":
-        path = find_toml(str(target), "experiments")
-        experiment = Experiment(path.stem, str(target), _read(path, _DEEPEST))
-        experiment.world_class()
-        return experiment
+    def load(target: Target) -> "Experiment":
+        text, own_settings = as_text(target)
+        name, table = read_target(text)
+        experiment = Experiment(name, target.__name__ if isinstance(target, type) else text, table)
+        return experiment.changed(own_settings)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For a study's worker, which has neither the user's classes nor their record of trust."""
+        for script in self._scripts():
+            script.require_trust(self.source)
+        if isinstance(self.rules, gym.Environment):
+            self.rules.make().close()
+        return _received, (self.name, self.source, self.table)
 
     @property
     def description(self) -> str:
         return str(self.table.get("description", ""))
 
-    def world_class(self) -> type[AnyWorld]:
+    def world_class(self) -> type[AnyWorld | gym.Environment]:
         if not (name := self._name_of("world")):
             raise CritterlabError(
                 f'{self.source}: world.name is missing. Add it, or a line such as extends = "frog".'
             )
-        return world_class(name)
+        if script := Script.held_by(self.table["world"]):
+            return script.defined(World, self.source)  # type: ignore[type-abstract]
+        return gym.Environment if name == gym.NAME else world_class(name)
+
+    def strategy_class(self) -> type[Strategy]:
+        name = self._name_of("strategy")
+        if script := Script.held_by(self.table.get("strategy")):
+            return script.defined(Strategy, self.source)  # type: ignore[type-abstract]
+        return strategy_class(name)
 
     @cached_property
+    def rules(self) -> AnyWorld | gym.Environment:
+        """The `[world]` table, checked."""
+        rules = self.section("world", self.world_class())
+        if isinstance(rules, Controlled) and Script.held_by(self.table["world"]):
+            rehearse(rules)
+        return rules
+
+    @property
     def world(self) -> AnyWorld:
-        return self.section("world", self.world_class())
+        if isinstance(self.rules, gym.Environment):
+            raise CritterlabError(
+                f"{self.source} is Gymnasium's, so it can only be evolved, evaluated, studied and "
+                "published. For the rest, write it as a world: critterlab new NAME"
+            )
+        return self.rules
 
     @property
     def controlled_world(self) -> AnyControlled:
@@ -65,7 +95,7 @@ class Experiment:
 
     @cached_property
     def strategy(self) -> Strategy:
-        return self.section("strategy", strategy_class(self._name_of("strategy")))
+        return self.section("strategy", self.strategy_class())
 
     def section(self, dotted: str, schema: type[S]) -> S:
         """One table, checked. "" is the top level."""
@@ -73,28 +103,30 @@ class Experiment:
         for key in filter(None, dotted.split(".")):
             table = table.get(key, {}) if isinstance(table, dict) else table
         if isinstance(table, dict):
-            others = _NOT_OF_THE_PLAN if not dotted else ("name",) if dotted in _NAMED else ()
+            others = _NOT_OF_THE_PLAN if not dotted else KEYS if dotted in NAMED else ()
             table = {key: value for key, value in table.items() if key not in others}
         return check(schema, table, self.source, dotted)
 
     def world_table(self) -> Table:
         """The world's full settings, as a run stores them."""
-        return {"name": self._name_of("world"), **self.world.table()}
+        return self._stored("world", self.rules)
 
     def evolution_table(self) -> Table:
         """All that decides a search, as a run stores it."""
-        strategy = {"name": self._name_of("strategy"), **self.strategy.table()}
+        strategy = self._stored("strategy", self.strategy)
         return {**self.plan.table(), "strategy": strategy, "world": self.world_table()}
 
     def evolution_sections(self) -> Sections:
-        return {"": Plan, "strategy": strategy_class(self._name_of("strategy"))}
+        return {"": Plan, "strategy": self.strategy_class()}
 
-    def for_evolution(self, overrides: Overrides | None) -> "Experiment":
+    def for_evolution(
+        self, overrides: Overrides | None, also: Sections | None = None
+    ) -> "Experiment":
         """With any of the plan's, the strategy's or the world's settings changed."""
-        given = _folded(overrides)
+        given = _folded(with_files(overrides or {}))
         name = given.pop("strategy", None) or given.pop("strategy.name", None)
         chosen = self._with({"strategy.name": name} if name else {})
-        return chosen.changed(given, chosen.evolution_sections())
+        return chosen.changed(given, {**chosen.evolution_sections(), **(also or {})})
 
     def changed(
         self, overrides: Overrides | None, sections: Sections | None = None
@@ -104,12 +136,22 @@ class Experiment:
         return self._with({_qualified(k, schemas): v for k, v in _folded(overrides).items()})
 
     def _with(self, settings: Table) -> "Experiment":
-        table = deepcopy(self.table)
+        table = self.table
         for dotted, value in settings.items():
             for key in reversed(dotted.split(".")):
                 value = {key: value}  # noqa: PLW2901
-            table = _merged(table, _with_includes(value, table, Path()))
+            table = layered(table, value)
         return replace(self, table=table)
+
+    def _stored(self, section: str, settings: Settings) -> Table:
+        script = Script.held_by(self.table.get(section))
+        return {
+            **(script.table() if script else {"name": self._name_of(section)}),
+            **settings.table(),
+        }
+
+    def _scripts(self) -> list[Script]:
+        return [script for each in NAMED if (script := Script.held_by(self.table.get(each)))]
 
     def _name_of(self, section: str) -> str:
         table = self.table.get(section, {})
@@ -120,45 +162,13 @@ class Experiment:
         return str(fold(table.get("name", DEFAULT_STRATEGY if section == "strategy" else "")))
 
 
-def _read(path: Path, depth_left: int) -> Table:
-    table = read_toml(path)
-    if "parts" in table:
-        table = {"extends": _FOR_A_BODY, "description": "", "world": {"body": path.name}}
-    base: Table = {}
-    if parent := table.pop("extends", None):
-        if not depth_left:
-            raise CritterlabError(f"{path}: its chain of `extends` never ends. Cut the loop.")
-        base = _read(find_toml(str(parent), "experiments", path.parent), depth_left - 1)
-    return _merged(base, _with_includes(table, base, path.parent))
-
-
-def _with_includes(table: Table, base: Table, beside: Path) -> Table:
-    """Each world setting that names a file, such as a body, replaced by what the file holds."""
-    world, inherited = table.get("world"), base.get("world", {})
-    if not isinstance(world, dict) or not (name := world.get("name", inherited.get("name"))):
-        return table
-    for key, (folder, schema) in world_class(str(fold(name))).includes.items():
-        if isinstance(world.get(key), str | Path):
-            path = find_toml(str(world[key]), folder, beside)
-            world[key] = check(schema, read_toml(path), path).table()
-            inherited.pop(key, None)
-    return table
-
-
-def _merged(base: Table, changes: Table) -> Table:
-    merged = dict(base)
-    for key, new in changes.items():
-        old = base.get(key)
-        if isinstance(old, dict) and isinstance(new, dict) and not _is_renamed(old, new):
-            merged[key] = _merged(old, new)
-        else:
-            merged[key] = new
-    return merged
-
-
-def _is_renamed(old: Table, new: Table) -> bool:
-    """A table that takes another `name` is another class's, and inherits nothing."""
-    return "name" in old and "name" in new and fold(old["name"]) != fold(new["name"])
+def _received(name: str, source: str, table: Table) -> Experiment:
+    """Whoever sends a pickle can run code here already, so this trusts nothing new."""
+    experiment = Experiment(name, source, table)
+    for script in experiment._scripts():
+        trust.vouch(script.python)
+    trust.vouch(str(table["world"].get("id")))
+    return experiment
 
 
 def _folded(overrides: Overrides | None) -> Table:

@@ -3,15 +3,17 @@
 import builtins
 import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from critterlab.lab.experiment import Experiment, Overrides
+from critterlab.lab.experiment import Experiment
+from critterlab.lab.families import parts_for, recipe_of
 from critterlab.lab.report import Report, text_table
+from critterlab.lab.targets import Overrides, Target
 from critterlab.settings import SHIPPED, Settings, read_toml, shipped
-from critterlab.worlds.world import Controlled
+from critterlab.worlds.world import Controlled, World
 
 Rows = builtins.list[dict[str, Any]]
+_LONGEST_VALUE = 24  # characters
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,16 +29,24 @@ class Listing(Report):
         )
 
 
-def list(target: str | Path | None = None, *, settings: Overrides | None = None) -> Listing:
+def list(target: Target | None = None, *, settings: Overrides | None = None) -> Listing:
     """List the shipped experiments, bodies and studies, or explain the settings of `target`."""
     if target is None:
         folders = sorted(folder.name for folder in SHIPPED.iterdir())
         return Listing({folder: _described(folder) for folder in folders})
-    experiment = Experiment.load(target).for_evolution(settings)
-    rows = _explained("world.", experiment.world)
-    if isinstance(experiment.world, Controlled):
-        rows = _explained("", experiment.plan) + _explained("strategy.", experiment.strategy) + rows
-    return Listing({"settings": rows})
+    experiment = Experiment.load(target)
+    world = experiment.world_class()
+    evolves = issubclass(world, Controlled) or not issubclass(world, World)
+    learned = {"learn": type(recipe_of(experiment))} if parts_for(experiment) else {}
+    if evolves:
+        experiment = experiment.for_evolution(settings, learned)
+    else:
+        experiment = experiment.changed(settings, learned)
+    rows = explained("", experiment.plan) + explained("strategy.", experiment.strategy)
+    rows = (rows if evolves else []) + explained("world.", experiment.rules)
+    return Listing(
+        {"settings": rows + (explained("learn.", recipe_of(experiment)) if learned else [])}
+    )
 
 
 def _described(folder: str) -> Rows:
@@ -46,15 +56,24 @@ def _described(folder: str) -> Rows:
     ]
 
 
-def _explained(prefix: str, settings: Settings) -> Rows:
+def explained(prefix: str, settings: Settings) -> Rows:
     values = settings.table()
     return [
         {
             "key": prefix + name,
-            "value": "{...}"
-            if isinstance(values.get(name), dict)
-            else json.dumps(values.get(name)),
-            "meaning": " ".join((field.description or "").split()),
+            "value": _shown(values.get(name)),
+            "meaning": _meaning(settings, name),
         }
-        for name, field in type(settings).model_fields.items()
+        for name in type(settings).model_fields
     ]
+
+
+def _shown(value: Any) -> str:
+    text = json.dumps(value)
+    return "{...}" if isinstance(value, dict) and len(text) > _LONGEST_VALUE else text
+
+
+def _meaning(settings: Settings, name: str) -> str:
+    """A setting that is redeclared for a new default keeps the meaning that it had."""
+    fields = (getattr(each, "model_fields", {}).get(name) for each in type(settings).__mro__[:-2])
+    return " ".join(next((f.description for f in fields if f and f.description), "").split())

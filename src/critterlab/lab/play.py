@@ -6,6 +6,7 @@ from critterlab.lab.evolution_run import EvolutionRun
 from critterlab.lab.evolve import evolve
 from critterlab.lab.experiment import Experiment, Overrides
 from critterlab.lab.run import Run, open_run
+from critterlab.lab.targets import Target
 from critterlab.site.build import build_site
 from critterlab.site.evolution.play import play_page
 from critterlab.site.page import Page
@@ -13,7 +14,7 @@ from critterlab.site.server import Server
 
 
 def play(
-    target: Run | str | Path,
+    target: Run | Target,
     *,
     settings: Overrides | None = None,
     port: int = 0,
@@ -29,14 +30,14 @@ def play(
     return Server(lambda: site, lambda: "", port).present(browser=browser, wait=wait)
 
 
-def _page(target: Run | str | Path, settings: Overrides | None) -> Page:
-    if isinstance(target, Run) or Path(target).is_dir():
+def _page(target: Run | Target, settings: Overrides | None) -> Page:
+    if isinstance(target, Run) or (isinstance(target, str | Path) and Path(target).is_dir()):
         run = open_run(target)
-    elif Path(target).suffix:
-        experiment = Experiment.load(target).changed(settings)
-        return play_page(experiment.name, experiment.controlled_world, None)
     else:
         experiment = Experiment.load(target).for_evolution(settings)
+        world = experiment.controlled_world
+        if not isinstance(target, str) or Path(target).suffix:
+            return play_page(experiment.name, world, None)
         run, settings = evolve(experiment), None
     if not isinstance(run, EvolutionRun):
         return run.page()

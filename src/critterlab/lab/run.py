@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from critterlab.errors import CritterlabError
 from critterlab.lab.experiment import Experiment, Overrides
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _KINDS = {
     "evolution": "critterlab.lab.evolution_run:EvolutionRun",
     "dreamed evolution": "critterlab.lab.inside:InsideRun",
+    "gym evolution": "critterlab.lab.gym_run:GymRun",
     "model": "critterlab.lab.model_run:ModelRun",
     "study": "critterlab.lab.study_run:StudyRun",
 }
@@ -76,5 +77,9 @@ def open_run(run: Run | str | Path) -> Run:
     folder = RunFolder.open(Path(run))
     if folder.kind not in _KINDS:
         raise CritterlabError(f"{run} is a run of an unknown kind, '{folder.kind}'.")
-    opened: Run = resolve_name(_KINDS[folder.kind])(folder)
+    opened: Run = run_class(folder.kind)(folder)
     return opened
+
+
+def run_class(kind: str) -> Any:
+    return resolve_name(_KINDS[kind])

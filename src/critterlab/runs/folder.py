@@ -54,7 +54,8 @@ class RunFolder:
         for key in old | new:
             was, now = old.get(key), new.get(key)
             if was != now and not (key in extendable and was and now and now > was):
-                return f"its {key} is {was!r}, not {now!r}"
+                edited = any(isinstance(text, str) and "\n" in text for text in (was, now))
+                return f"its {key} " + ("has been edited" if edited else f"is {was!r}, not {now!r}")
         return None
 
 
@@ -76,7 +77,7 @@ def claim(
             name = existing.name
         about = {"format": FORMAT, "critterlab": version("critterlab"), "kind": kind, "name": name}
         write_json(path / MANIFEST, about | {"settings": settings})
-        write_text(path / SETTINGS, tomli_w.dumps(settings))
+        write_text(path / SETTINGS, tomli_w.dumps(settings, multiline_strings=True))
         yield RunFolder.open(path)
 
 

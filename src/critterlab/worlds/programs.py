@@ -139,12 +139,16 @@ class Programs:
         return self._with_live(parameters.window(0, [FLOAT] * len(self.parameters)))
 
     def _with_live(self, values: Iterable[Lanes]) -> Any:
-        """The world, with lane values in place of its live settings."""
-        live = {
-            name: value != 0 if isinstance(getattr(self.world, name), bool) else value
-            for name, value in zip(self.world.live_settings(), values, strict=True)
-        }
-        return self.world.model_copy(update=live)
+        return with_live(self.world, values)
+
+
+def with_live(world: AnyWorld, values: Iterable[Lanes]) -> Any:
+    """The world, with lane values in place of its live settings."""
+    live = {
+        name: value != 0 if isinstance(getattr(world, name), bool) else value
+        for name, value in zip(world.live_settings(), values, strict=True)
+    }
+    return world.model_copy(update=live)
 
 
 def _ended(world: AnyWorld, state: Any) -> dict[str, Lanes]:

@@ -53,6 +53,8 @@ class World(Settings, Generic[State]):
     background: ClassVar[str] = "#eef4f7"
     includes: ClassVar[Mapping[str, tuple[str, type[Settings]]]] = {}
     """Settings that may name another file: the folder of the shipped ones, and its schema."""
+    experiment: ClassVar[Mapping[str, Any]] = {}
+    """What an experiment file would say, for when a user's .py file is itself the target."""
 
     steps: int = Field(600, ge=1, le=MAX_STEPS)
     """The most steps in one episode."""

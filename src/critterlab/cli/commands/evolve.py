@@ -4,14 +4,12 @@ from typing import Annotated
 import typer
 
 import critterlab
-from critterlab.cli.options import Json, Out, Seed, Set, Threads, overrides, print_report
+from critterlab.cli.options import TARGETS, Json, Out, Seed, Set, Threads, overrides, print_report
 from critterlab.errors import CritterlabError
 
 
 def command(
-    target: Annotated[
-        str | None, typer.Argument(help="A shipped experiment, or an experiment or body file.")
-    ] = None,
+    target: Annotated[str | None, typer.Argument(help=TARGETS)] = None,
     *,
     out: Out = None,
     seed: Seed = None,
