@@ -21,6 +21,8 @@ class Parts:
     recipe: str
     family: str
     story: str  # a `Learned`: its charts and its page
+    subject: str  # how it is probed
+    inside: str  # an `Inside`: what an inspection adds to its page
 
 
 _FAMILIES = (
@@ -29,12 +31,16 @@ _FAMILIES = (
         "critterlab.models.dream.recipe:DreamRecipe",
         "critterlab.models.dream.family:DreamFamily",
         "critterlab.site.dream.page:DreamStory",
+        "critterlab.probing.dream:DreamSubject",
+        "critterlab.site.inspection.dream:InsideDream",
     ),
     Parts(
         "critterlab.worlds.swarm:Swarm",
         "critterlab.models.flock.recipe:FlockRecipe",
         "critterlab.models.flock.family:FlockFamily",
         "critterlab.site.flock.page:FlockStory",
+        "critterlab.probing.flock:FlockSubject",
+        "critterlab.site.inspection.flock:InsideFlock",
     ),
 )
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from critterlab.errors import CritterlabError
 from critterlab.kernel import default_threads
 from critterlab.lab.families import family_of, for_learning, learnable_parts
+from critterlab.lab.inspection import Shelf
 from critterlab.lab.report import Report
 from critterlab.lab.run import Exporter, Run, Trial
 from critterlab.lab.stopwatch import seconds_spent
@@ -20,7 +22,9 @@ from critterlab.runs.folder import RunFolder
 
 if TYPE_CHECKING:
     from critterlab.models.family import AnyFamily
+    from critterlab.probing.subject import Subject
     from critterlab.site.charts import Chart
+    from critterlab.site.inspection.sections import Inside
     from critterlab.site.learned import Learned
     from critterlab.site.page import Page
 
@@ -78,23 +82,35 @@ class ModelRun(Run):
         write_json(self.path / RESULT, self.result)
 
     def evaluate(self, trial: Trial) -> Audited:
-        family = family_of(for_learning(self.experiment, trial.overrides), trial.threads)
-        if trial.overrides and not family.reads_like(self.family):
-            raise CritterlabError(
-                f"{self.path}: setting {', '.join(trial.overrides)} changes the model or what it "
-                "is shown, so its weights would not fit. Learn a new model with that setting."
-            )
+        family = self._family_under(trial)
         audit = self._audit(family, trial.courses, trial.course_seed)
         return Audited(audit, family.describe(audit))
 
+    def subject(self, trial: Trial) -> Subject:
+        family = self._family_under(trial)
+        subject: Subject = resolve_name(learnable_parts(self.experiment).subject)(family)
+        return subject
+
     def exporters(self) -> Mapping[str, Exporter]:
-        return {"onnx": lambda path, _trial: write_bytes(path, self.family.onnx(self.model()))}
+        return {
+            "onnx": lambda path, _trial: write_bytes(path, self.family.onnx(self.model())),
+            "activations": self._write_activations,
+        }
 
     def charts(self) -> Mapping[str, Chart]:
-        return self.story.charts
+        return {**self.story.charts, **(inside.charts if (inside := self.inside) else {})}
 
     def page(self) -> Page:
-        return self.story.page()
+        page = self.story.page()
+        return inside.added_to(page) if (inside := self.inside) else page
+
+    @property
+    def inside(self) -> Inside[Any] | None:
+        """What `inspect` found, if it has been run."""
+        if not (kept := Shelf(self.path, self.checkpoints.steps).take()):
+            return None
+        kind: type[Inside[Any]] = resolve_name(learnable_parts(self.experiment).inside)
+        return kind(self.story, kept.found)
 
     @cached_property
     def story(self) -> Learned[Any]:
@@ -120,6 +136,21 @@ class ModelRun(Run):
             f"({result['seconds']:,.1f} s)\n{self.family.describe(result['holdout'])}\n"
             "1 seed, so run a study before comparing"
         )
+
+    def _family_under(self, trial: Trial) -> AnyFamily:
+        family = family_of(for_learning(self.experiment, trial.overrides), trial.threads)
+        if trial.overrides and not family.reads_like(self.family):
+            raise CritterlabError(
+                f"{self.path}: setting {', '.join(trial.overrides)} changes the model or what it "
+                "is shown, so its weights would not fit. Learn a new model with that setting."
+            )
+        return family
+
+    def _write_activations(self, path: Path, trial: Trial) -> None:
+        subject = self.subject(trial)
+        from critterlab.probing.arrays import activations_as_npz
+
+        write_bytes(path, activations_as_npz(subject, self.model(), trial.course_seed))
 
     def _audit(self, family: AnyFamily, episodes: int | None, offset: int) -> dict[str, Any]:
         from critterlab.models.devices import torch_threads

@@ -1,0 +1,1 @@
+"""Looking inside a model: probes, interventions, and the control for each."""
