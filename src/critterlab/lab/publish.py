@@ -8,8 +8,9 @@ from typing import Any
 from critterlab.errors import CritterlabError
 from critterlab.lab.report import Report
 from critterlab.lab.run import Run, open_run
+from critterlab.lab.side_by_side import seed_pages
 from critterlab.settings import flattened, read_text
-from critterlab.site.build import build_site, slug
+from critterlab.site.build import Files, build_site, slug
 from critterlab.site.install import install
 from critterlab.site.markdown import Article
 from critterlab.site.page import Page
@@ -46,7 +47,7 @@ def publish(
     opened, alone = [open_run(run) for run in runs], len(runs) == 1
     if text is not None:
         read_text(Path(text))  # before the slow part
-    pages = pages_of(opened)
+    pages = _pages_of(opened)
     prefixes = [""] if alone else [f"{slug(page.name)}." for page in pages]
     figures = {
         prefix + name: replace(figure, name=slug(prefix + name))
@@ -64,11 +65,15 @@ def publish(
         front = Article(Path(text), figures, values).page()
         if alone and _CHECK in figures and _CHECK not in front.figures:
             front = replace(front, blocks=[*front.blocks, figures[_CHECK]])
-    install(build_site([] if front and alone else pages, front), Path(out))
+    install(build_site([] if front and alone else [*pages, *seed_pages(opened)], front), Path(out))
     return Site(Path(out), list(figures))
 
 
-def pages_of(runs: Sequence[Run]) -> list[Page]:
+def site_of(runs: Sequence[Run]) -> Files:
+    return build_site([*_pages_of(runs), *seed_pages(runs)])
+
+
+def _pages_of(runs: Sequence[Run]) -> list[Page]:
     """Runs of one experiment are told apart by their folders, or failing that by a number."""
     names = [run.name for run in runs]
     if len(set(names)) < len(runs):

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from critterlab.errors import CritterlabError
-from critterlab.lab.publish import pages_of
+from critterlab.lab.publish import site_of
 from critterlab.lab.run import Run, open_run
 from critterlab.runs.folder import MANIFEST, RUNS
-from critterlab.site.build import Files, build_site
 from critterlab.site.install import is_site, read_site
 from critterlab.site.server import Server
 
@@ -23,12 +22,10 @@ def show(
     if len(paths) == 1 and is_site(paths[0]):
         server = Server(lambda: read_site(paths[0]), lambda: _stamp(paths), port)
     else:
-        server = Server(lambda: _site_of(paths), lambda: _stamp(paths), port)
+        server = Server(
+            lambda: site_of([open_run(path) for path in paths]), lambda: _stamp(paths), port
+        )
     return server.present(browser=browser, wait=wait)
-
-
-def _site_of(paths: Sequence[Path]) -> Files:
-    return build_site(pages_of([open_run(path) for path in paths]))
 
 
 def _stamp(paths: Sequence[Path]) -> str:
