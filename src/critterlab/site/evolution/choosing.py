@@ -19,6 +19,8 @@ def learning(run: Evolved) -> Iterator[Block]:
         "improved. Validation and holdout are courses that no brain trained on."
     )
     caption = "Validation and holdout score each generation's leader. The dot is the champion."
+    if plan.curriculum:
+        caption += " Training scores jump where the curriculum changes the rules of training."
     yield run.chart("learning", "Score by generation", caption)
     if "endings" in run.charts:
         caption = "The share of all the population's episodes in training that ended in each way."
@@ -27,7 +29,7 @@ def learning(run: Evolved) -> Iterator[Block]:
 
 def selected_and_latest(run: Evolved) -> Iterator[Block]:
     champion, last = run.champion, len(run.generations)
-    curse = Curse.of(run.generations, champion.validation)
+    curse = Curse(**{key: run.result["winners_curse"][key] for key in ("training", "validation")})
     gap = (
         "That gap is the winner's curse: pick the best on a few courses, and you pick luck too."
         if curse.flagged

@@ -5,14 +5,18 @@ import re
 import altair as alt
 
 from critterlab.settings import Table
-from critterlab.site.charts import BLUE, ORANGE, PALETTE, Chart, plot, series, styled
+from critterlab.site.charts import BLUE, ORANGE, PALETTE, SKY, Chart, plot, series, styled
 from critterlab.studies.table import Results, is_number
 
-_WIDTH, _ROW = 380, 38  # px
+_WIDTH, _ROW = 320, 38  # px
 
 
 def chart_name(measure: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", measure.lower())
+
+
+def in_words(measure: str) -> str:
+    return measure.replace(".", ": ").replace("_", " ")
 
 
 def of_study(results: Results) -> dict[str, Chart]:
@@ -40,12 +44,16 @@ def _seeds(measure: str, samples: dict[str, Table], seeds: list[int]) -> Chart:
     summary = base.transform_aggregate(groupby=["condition", "iqm", "low", "high"])
 
     def along(field: str) -> alt.X:
-        return alt.X(f"{field}:Q", title=measure).axis(format="~s" if _is_large(rows) else "~g")
+        return alt.X(f"{field}:Q", title=in_words(measure)).axis(
+            format="~s" if _is_large(rows) else "~g"
+        )
 
     return styled(
         summary.mark_bar(size=22, color=ORANGE, opacity=0.3).encode(along("low"), x2="high:Q")
         + summary.mark_tick(size=28, thickness=3, color=ORANGE, opacity=1).encode(along("iqm"))
-        + base.mark_circle(size=55, color=BLUE, opacity=0.65).encode(along("value"))
+        + base.mark_circle(size=55, color=BLUE, opacity=0.8, stroke=SKY, strokeWidth=1).encode(
+            along("value")
+        )
     )
 
 

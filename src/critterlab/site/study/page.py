@@ -6,7 +6,7 @@ import tomli_w
 
 from critterlab.site.charts import Chart, drawing
 from critterlab.site.page import Block, Code, Figure, Heading, Page, Rows, Text
-from critterlab.site.study.charts import chart_name
+from critterlab.site.study.charts import chart_name, in_words
 from critterlab.studies.design import Design
 from critterlab.studies.statistics import FEWEST_SEEDS
 from critterlab.studies.table import BETTER, UNCLEAR, WORSE, Results, figure
@@ -23,7 +23,7 @@ def study_page(
     finished: bool,
 ) -> Page:
     figures = {
-        measure: Figure(key, measure, "recorded", drawing(key, charts[key]))
+        measure: Figure(key, in_words(measure).capitalize(), "recorded", drawing(key, charts[key]))
         for measure in results.measures
         if (key := chart_name(measure)) in charts
     }
@@ -84,6 +84,7 @@ def _chances(results: Results) -> Iterator[Block]:
 
 
 def _method(design: Design, results: Results) -> Iterator[Block]:
+    first = f" --seed {results.seeds[0]}" if results.seeds[0] else ""
     yield Heading("How far can you trust this?")
     yield Text(
         "The summaries follow “Deep Reinforcement Learning at the Edge of the Statistical "
@@ -93,8 +94,7 @@ def _method(design: Design, results: Results) -> Iterator[Block]:
         "no clear difference does not show that there is none: a small one needs many more seeds."
     )
     yield Text(
-        "To repeat it, save this as `study.toml`, and run "
-        f"`critterlab study study.toml --seed {results.seeds[0]}`."
+        f"To repeat it, save this as `study.toml`, and run `critterlab study study.toml{first}`."
     )
     written = design.model_dump(mode="json", exclude_defaults=True)
     yield Code(tomli_w.dumps(written), folded_under="The study file")
