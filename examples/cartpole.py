@@ -21,7 +21,7 @@ class CartPole(Controlled):
 
     fps = 1 / DT
     experiment = {
-        "goal": 475,
+        "goal": 495,  # on validation, to clear 475 on holdout
         "validate_every": 1,
         "finalists": 1,
         "population": 256,

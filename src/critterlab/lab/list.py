@@ -42,10 +42,10 @@ def list(target: Target | None = None, *, settings: Overrides | None = None) -> 
         experiment = experiment.for_evolution(settings, learned)
     else:
         experiment = experiment.changed(settings, learned)
-    rows = explained("", experiment.plan) + explained("strategy.", experiment.strategy)
-    rows = (rows if evolves else []) + explained("world.", experiment.rules)
+    rows = _explained("", experiment.plan) + _explained("strategy.", experiment.strategy)
+    rows = (rows if evolves else []) + _explained("world.", experiment.rules)
     return Listing(
-        {"settings": rows + (explained("learn.", recipe_of(experiment)) if learned else [])}
+        {"settings": rows + (_explained("learn.", recipe_of(experiment)) if learned else [])}
     )
 
 
@@ -56,13 +56,13 @@ def _described(folder: str) -> Rows:
     ]
 
 
-def explained(prefix: str, settings: Settings) -> Rows:
+def _explained(prefix: str, settings: Settings) -> Rows:
     values = settings.table()
     return [
         {
             "key": prefix + name,
             "value": _shown(values.get(name)),
-            "meaning": _meaning(settings, name),
+            "meaning": meaning(type(settings), name),
         }
         for name in type(settings).model_fields
     ]
@@ -73,7 +73,7 @@ def _shown(value: Any) -> str:
     return "{...}" if isinstance(value, dict) and len(text) > _LONGEST_VALUE else text
 
 
-def _meaning(settings: Settings, name: str) -> str:
+def meaning(schema: type[Settings], name: str) -> str:
     """A setting that is redeclared for a new default keeps the meaning that it had."""
-    fields = (getattr(each, "model_fields", {}).get(name) for each in type(settings).__mro__[:-2])
+    fields = (getattr(each, "model_fields", {}).get(name) for each in schema.__mro__[:-2])
     return " ".join(next((f.description for f in fields if f and f.description), "").split())
