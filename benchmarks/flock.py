@@ -26,7 +26,7 @@ from critterlab.worlds.flock import Flock
 from critterlab.worlds.swarm.sky import Sky
 
 QUICK = "--quick" in sys.argv
-CLIPS, TICKS = 1000, 500
+CLIPS, TICKS, THREADS = 1000, 500, 2
 SHORT_RUN = {"updates": 1200, "checkpoints": 1, "flights": 1}  # enough for R² 0.99
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 PACE = """async ([figure, seconds]) => {
@@ -54,8 +54,8 @@ def recording() -> None:
 
 def classic_seconds(folder: Path) -> float:
     """All of the write-up's steps, at the pace of the quickest of a sample."""
-    family = family_of(Experiment.load("flock-classic"), threads=2)
-    with torch_threads(2):
+    family = family_of(Experiment.load("flock-classic"), threads=THREADS)
+    with torch_threads(THREADS):
         training = Training(family, Checkpoints(folder), torch.device("cpu"))
         training.advance()
         steps = [best_of(1, training.advance) for _ in range(15 if QUICK else 100)]
@@ -64,15 +64,15 @@ def classic_seconds(folder: Path) -> float:
 
 def learning(folder: Path) -> Path:
     peer = classic_seconds(folder / "classic")
-    report("flock-classic's 40,950 steps, 2 threads", f"{peer / 60:.0f} minutes")
+    report(f"flock-classic's 40,950 steps, {THREADS} threads", f"{peer / 60:.0f} minutes")
     short = critterlab.learn(
-        "flock", out=folder / "short", settings=SHORT_RUN, threads=2, quiet=True
+        "flock", out=folder / "short", settings=SHORT_RUN, threads=THREADS, quiet=True
     )
     seconds, r2 = short["seconds"], short["holdout"]["r2"]
     outcome = f"{peer / seconds:.0f}x sooner" if r2 >= 0.99 else "short of 0.99"
     report("flock in 1,200 steps, its data included", f"{seconds:.1f} s, R² {r2:.4f}, {outcome}")
     if not QUICK:
-        run = command("learn", "flock", "--threads", 2, "--json")
+        run = command("learn", "flock", "--threads", THREADS, "--json")
         figures = f"{run.seconds:.0f} s, R² {run['holdout']['r2']:.4f}, {run.megabytes:.0f} MB"
         report("critterlab learn flock, audit included", figures)
     return short.path

@@ -122,6 +122,10 @@ def test_a_short_run_learns_most_of_the_rules(flock_run, cli):
     assert [flight["birds"] for flight in figures["free_flight"]] == [12, 50]
 
 
+def test_a_figure_that_was_not_finite_is_told_as_undefined(flock_run):
+    assert "test R² undefined" in flock_run.family.describe(flock_run["holdout"] | {"r2": None})
+
+
 def test_one_onnx_file_equals_torch_for_any_number_of_birds(flock_run):
     session = onnxruntime.InferenceSession(critterlab.export(flock_run, "onnx", "a.onnx").path)
     model = flock_run.model()

@@ -1,6 +1,6 @@
 """How good a flock model is: one tick ahead, and flying by itself beside the simulator."""
 
-from math import nan
+from math import isfinite, nan
 from typing import Any
 
 import numpy as np
@@ -75,6 +75,11 @@ def free_flight(sky: Sky, fly: Pilot, courses: Courses, birds: int) -> dict[str,
         return {name: float(values.mean()) for name, values in figures.items()}
 
     return {"birds": birds, "model": formation(fly), "simulator": formation(None)}
+
+
+def shown(figure: float | None, places: int) -> str:
+    """A model that flies off to infinity leaves NaN, which a stored result holds as None."""
+    return "undefined" if figure is None or not isfinite(figure) else f"{figure:.{places}f}"
 
 
 def _early(count: int) -> slice:

@@ -10,6 +10,7 @@ from critterlab.errors import CritterlabError
 from critterlab.models.exporting import to_onnx
 from critterlab.models.family import Audit, Batch, Family
 from critterlab.models.flock import audit
+from critterlab.models.flock.audit import shown
 from critterlab.models.flock.moments import Moments, gusted, turned
 from critterlab.models.flock.recipe import FlockRecipe
 from critterlab.models.flock.transformer import TYPICAL_CHANGE, FlockTransformer
@@ -86,18 +87,21 @@ class FlockFamily(Family[Swarm, FlockRecipe, FlockTransformer]):
         }
 
     def describe(self, figures: Audit, /) -> str:
+        overall, early, calm = (shown(figures[key], 4) for key in ("r2", "early_r2", "calm_r2"))
+        astray = shown(figures["position_error"], 3)
         lines = [
-            f"test R² {figures['r2']:.4f}: {figures['early_r2']:.4f} on early ticks, "
-            f"{figures['calm_r2']:.4f} on calm ones "
+            f"test R² {overall}: {early} on early ticks, {calm} on calm ones "
             f"({figures['clips']:,} clips, never used for selection)",
-            f"after {audit.DRIFT_TICKS} free ticks, a bird is {figures['position_error']:.3f} "
+            f"after {audit.DRIFT_TICKS} free ticks, a bird is {astray} "
             f"from where the simulator has it, in a sky of {self.world.size:g}",
             f"after {audit.FLIGHT_TICKS}, the model beside the simulator "
             f"(means of {figures['flights']} starts):",
         ]
         for flight in figures["free_flight"]:
             model, simulator = flight["model"], flight["simulator"]
-            pairs = (f"{name} {model[name]:.2f} / {simulator[name]:.2f}" for name in model)
+            pairs = (
+                f"{name} {shown(model[name], 2)} / {shown(simulator[name], 2)}" for name in model
+            )
             lines.append(f"  {flight['birds']} birds: {', '.join(pairs)}")
         return "\n".join(lines)
 

@@ -7,6 +7,7 @@ from typing import Any
 import altair as alt
 
 from critterlab.models.flock import audit
+from critterlab.models.flock.audit import shown
 from critterlab.models.flock.family import FlockFamily
 from critterlab.site.charts import BLUE, GREEN, ORANGE, Chart, plot, series, styled
 from critterlab.site.flock.live import large_flock, live_sky
@@ -109,10 +110,10 @@ class FlockStory(Learned[FlockFamily]):
             f"hidden state, {recipe.width} numbers, orange above zero and blue below.",
         )
         yield Facts({
-            f"R² on {holdout['clips']:,} unseen clips": _shown(holdout["r2"], 4),
-            "on early ticks, as a flock forms": _shown(holdout["early_r2"], 4),
-            "on calm ticks": _shown(holdout["calm_r2"], 4),
-            f"units astray after {audit.DRIFT_TICKS} ticks": _shown(holdout["position_error"], 3),
+            f"R² on {holdout['clips']:,} unseen clips": shown(holdout["r2"], 4),
+            "on early ticks, as a flock forms": shown(holdout["early_r2"], 4),
+            "on calm ticks": shown(holdout["calm_r2"], 4),
+            f"units astray after {audit.DRIFT_TICKS} ticks": shown(holdout["position_error"], 3),
         })  # fmt: skip
         yield Text(
             "R² is 1 for perfect guesses, and 0 for always guessing the average. The large swerves "
@@ -135,7 +136,7 @@ class FlockStory(Learned[FlockFamily]):
         )
         rows = [
             {"Birds": str(flight["birds"]), "Flown by": pilot}
-            | {name.capitalize(): _shown(value, 2) for name, value in flight[pilot].items()}
+            | {name.capitalize(): shown(value, 2) for name, value in flight[pilot].items()}
             for flight in flights
             for pilot in ("simulator", "model")
         ]
@@ -200,7 +201,3 @@ def flight_verdict(flights: Sequence[Mapping[str, Any]]) -> str:
         return f"Not fully. It is more than {_CLOSE:.0%} off in {', '.join(faults)}."
     sizes = " and with ".join(str(flight["birds"]) for flight in flights)
     return f"It does. With {sizes} birds, every figure is within {_CLOSE:.0%} of the simulator's."
-
-
-def _shown(value: float | None, places: int) -> str:
-    return "none" if value is None else f"{value:.{places}f}"

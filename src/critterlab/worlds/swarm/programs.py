@@ -28,6 +28,7 @@ from critterlab.kernel import (
 )
 from critterlab.physics.plane import Vector
 from critterlab.worlds import readouts
+from critterlab.worlds.programs import with_live
 from critterlab.worlds.swarm.world import Bird, Swarm
 from critterlab.worlds.world import Action
 
@@ -126,13 +127,8 @@ class SwarmPrograms:
         return Program(body, _ONE_INPUT)
 
     def live(self, parameters: Memory) -> Swarm:
-        """The world, with lane values in place of its live settings."""
-        names = self.world.live_settings()
-        values = {
-            name: value != 0 if isinstance(getattr(self.world, name), bool) else value
-            for name, value in zip(names, parameters.window(0, [FLOAT] * len(names)), strict=True)
-        }
-        return self.world.model_copy(update=values)
+        world: Swarm = with_live(self.world, parameters.window(0, [FLOAT] * len(self.parameters)))
+        return world
 
 
 def pushes_on(
