@@ -33,7 +33,7 @@ def to_onnx(
         )
     assert program is not None
     ClearMetadataAndDocStringPass()(program.model)  # they hold the paths of this machine's files
-    return ir.to_proto(program.model).SerializeToString()
+    return bytes(ir.to_proto(program.model).SerializeToString())
 
 
 @contextmanager

@@ -18,8 +18,9 @@ def orthogonalised(matrices: Tensor) -> Tensor:
     `torch.optim.Muon` does this one matrix at a time, in bfloat16 even where that is emulated.
     """
     tall = matrices.shape[1] > matrices.shape[2]
-    x = matrices.mT if tall else matrices
-    x = x / (x.norm(dim=(1, 2), keepdim=True) + 1e-7)
+    x: Tensor = matrices.mT if tall else matrices
+    lengths: Tensor = x.norm(dim=(1, 2), keepdim=True)
+    x = x / (lengths + 1e-7)
     for _ in range(5):
         gram = x @ x.mT
         x = x.baddbmm(gram.baddbmm(gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)

@@ -62,6 +62,7 @@ class Blend(Settings):
     """Who plays the episodes that a dream learns from. What the bots leave is random play."""
 
     bot: Share = 0.55
+    """Played by the world's bot."""
     noisy: Share = 0.2
     """Played by the bot, with slips."""
     slips: Share = 0.02

@@ -137,7 +137,7 @@ def blended(sight: Sight, blend: Blend, courses: Courses, horizon: int) -> Playe
     at_random = (presses if sight.levels == 2 else picks * sight.levels).astype(np.int16)
 
     def player(step: int, lanes: Indices, frames: Bins, before: Bins) -> Bins:
-        levels = at_random[lanes, step]
+        levels: Bins = at_random[lanes, step]
         if sight.has_bot:
             wanted = [each.numpy() for each in sight.bot(as_lanes(frames), as_lanes(before))]
             made = np.stack(np.broadcast_arrays(*wanted), axis=-1) + detours[lanes, step]

@@ -85,7 +85,8 @@ class Sight:
         return [self.level(actions[name]) for name in self.actions]
 
     def collides(self, bins: Sequence[Lanes]) -> Lanes:
-        return constant(self.world.collides(self.frame(bins)) if self.has_geometry else False)
+        hit = self.world.collides(self.frame(bins))
+        return constant(False if hit is None else hit)
 
     def picture(self, bins: Sequence[Lanes]) -> tuple[View, list[Shape]]:
         if (shapes := self.world.draw_visible(self.frame(bins))) is not None:

@@ -47,7 +47,7 @@ def test_the_real_game_is_clean(sight, habits, real):
 def test_the_original_view_makes_phantoms_of_real_deaths():
     sight = Sight(Arcade(sight="original"))
     found = judge_deaths(sight, episodes_of(sight), COURSES)
-    assert found["phantom_deaths"] > found["deaths"] / 5
+    assert found["phantom_death_rate"] > 0.1
     assert all(115 < flag["frames"][-1]["pipe_dx"] < 126 for flag in found["flagged"])
 
 

@@ -13,13 +13,17 @@ from critterlab.worlds.sight import Bins, Mask, Sight
 _CORNER = 0.51  # bins from the middle: a hair past the edge, which rounding blurs
 _MOST_CORNERS = 256
 _SHOWN, _FRAMES_SHOWN = 3, 4
+_NEED_GEOMETRY = (
+    "phantom_deaths", "phantom_death_rate", "collisions", "missed_collisions", "collision_recall",
+    "recall_with_grazes",
+)  # fmt: skip
 
 
 def nearly_collides(sight: Sight, frames: Bins) -> Mask:
     """Somewhere in these bins, or with any one field moved by a whole bin."""
     steps = np.eye(frames.shape[-1])
     moves = np.concatenate([_within_a_bin(len(steps)), steps, -steps])
-    return np.any([sight.collisions(frames + move) for move in moves], axis=0)
+    return np.asarray(np.any([sight.collisions(frames + move) for move in moves], axis=0))
 
 
 def surely_collides(sight: Sight, frames: Bins) -> Mask:
@@ -34,8 +38,7 @@ def surely_collides(sight: Sight, frames: Bins) -> Mask:
 def judge_deaths(sight: Sight, episodes: Episodes, courses: Courses) -> dict[str, Any]:
     died = np.isin(episodes.endings, sight.deaths)
     if not sight.has_geometry:
-        unknown = ("phantom_deaths", "phantom_death_rate", "collisions", "collision_recall")
-        return {"deaths": int(died.sum()), **dict.fromkeys(unknown), "flagged": []}
+        return {"deaths": int(died.sum()), **dict.fromkeys(_NEED_GEOMETRY), "flagged": []}
     phantom = died & ~nearly_collides(sight, episodes.last_frames)
     hit, missed, moment = _calls(surely_collides(sight, episodes.frames[:, 1:]), episodes, died)
     touched, ignored, _ = _calls(sight.collisions(episodes.frames[:, 1:]), episodes, died)

@@ -43,7 +43,7 @@ class Habits:
         if seen.sum(axis=1).max() <= _CLOCKWORK:
             return seen
         moves = np.arange(bins) - np.arange(bins)[:, None]
-        return (moves >= (after - before).min()) & (moves <= (after - before).max())
+        return np.asarray((moves >= (after - before).min()) & (moves <= (after - before).max()))
 
     def _cued(self, index: int, moves: Bins) -> Mask:
         """Whether the other fields make the one move that they make at every real draw."""

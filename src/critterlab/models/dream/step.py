@@ -81,7 +81,8 @@ def recorded_dream(model: Transformer, sight: Sight, steps: int) -> NDArray[np.f
 
     Each row is a step's age, frame, levels and noise, then `dreamed` and `probabilities`.
     """
-    course, rows = Split.SHOWCASE.courses(1), []
+    course = Split.SHOWCASE.courses(1)
+    rows: list[NDArray[np.floating]] = []
     blend = sight.world.blend.model_copy(update={"bot": 1.0, "noisy": 0.0})
     player, lane = blended(sight, blend, course, steps), np.zeros(1, np.intp)
     while len(rows) < steps:

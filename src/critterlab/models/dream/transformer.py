@@ -6,6 +6,7 @@
   scores only its own slot's tokens, so no frame can be malformed.
 - Attention sees the last `context` frames, and knows only how long ago each was (Shaw et al.,
   2018). With no absolute position, a cache of that size serves a dream of any length.
+- The head of the status also sees how far the fields are from one another.
 - Bins go in and come out as Fourier features of their value, and a head can also score a bin by
   its distance from the last one. No difference between frames is ever an input.
 """
@@ -13,6 +14,7 @@
 from collections.abc import Callable
 from itertools import combinations
 from math import inf, tau
+from typing import cast
 
 import numpy as np
 import torch
@@ -105,21 +107,21 @@ class Attention(nn.Module):
         """`lags` says how many frames ago each place of the context was."""
         projected = self.project(normed(x)).unflatten(-1, (3, self.heads, -1))
         projected = projected.permute(2, 0, 3, 1, 4)
+        scale = projected.shape[-1] ** -0.5
         if past is None:
             queries, keys, values = projected.contiguous()
-            score, mix = self._score_band, self._mix_band
+            scores = self._score_band(queries * scale, keys)
         else:
             past.index_copy_(-2, lags.argmin(keepdim=True), projected[1:])
             queries, keys, values = projected[0], past[0], past[1]
-            score, mix = (lambda q, k: q @ k.mT), torch.matmul
+            scores = (queries * scale) @ keys.mT
         order = self.context - 1 - lags  # the tables run from the oldest frame to the newest
-        queries = queries * queries.shape[-1] ** -0.5
-        scores = score(queries, keys)
-        scores = scores + torch.einsum("bhtd,hdc->bhtc", queries, self.lag_keys[..., order])
+        scores = scores + torch.einsum("bhtd,hdc->bhtc", queries, scale * self.lag_keys[..., order])
         scores = scores + self.lag_bias[..., order].to(scores.dtype) + unseen.to(scores.dtype)
         weights = scores.softmax(-1)
+        what = self._mix_band(weights, values) if past is None else weights @ values
         when = torch.einsum("bhtc,hcd->bhtd", weights, self.lag_values[:, order])
-        heard: Tensor = self.out((mix(weights, values) + when).transpose(1, 2).flatten(2))
+        heard: Tensor = self.out((what + when).transpose(1, 2).flatten(2))
         return heard
 
     # A whole sequence is cut into chunks of `context` frames, each of which meets itself and the
@@ -127,18 +129,21 @@ class Attention(nn.Module):
 
     def _score_band(self, queries: Tensor, keys: Tensor) -> Tensor:
         size = self.context
-        wide = queries.unflatten(2, (-1, size)) @ self._with_chunk_before(keys).mT
-        sheared = pad(wide.flatten(-2), (0, size)).unflatten(-1, (size, 2 * size + 1))
+        wide = self._chunked(queries) @ self._with_chunk_before(keys).mT
+        sheared = torch.unflatten(pad(wide.flatten(-2), (0, size)), -1, (size, 2 * size + 1))
         return sheared[..., 1 : size + 1].flatten(2, 3)
 
     def _mix_band(self, weights: Tensor, values: Tensor) -> Tensor:
         size = self.context
-        sheared = pad(weights.unflatten(2, (-1, size)), (1, size))
-        wide = sheared.flatten(-2)[..., :-size].unflatten(-1, (size, 2 * size))
+        sheared = pad(self._chunked(weights), (1, size))
+        wide = torch.unflatten(sheared.flatten(-2)[..., :-size], -1, (size, 2 * size))
         return (wide @ self._with_chunk_before(values)).flatten(2, 3)
 
+    def _chunked(self, x: Tensor) -> Tensor:
+        return torch.unflatten(x, 2, (-1, self.context))
+
     def _with_chunk_before(self, x: Tensor) -> Tensor:
-        chunks = x.unflatten(2, (-1, self.context))
+        chunks = self._chunked(x)
         return torch.cat([chunks.roll(1, dims=2), chunks], dim=3)
 
 
@@ -152,6 +157,8 @@ class Block(nn.Module):
 class Readout(nn.Module):
     """The logits of one slot's tokens."""
 
+    distances: Tensor
+
     def __init__(self, slot: Slot, width: int, *, fourier: bool) -> None:
         super().__init__()
         self.table = Table(slot.size, width, fourier=fourier, scale=0.02)
@@ -159,7 +166,6 @@ class Readout(nn.Module):
         self.near = nn.Linear(width, 2 * _NEAR + 3) if fourier else None
         bins = torch.arange(slot.size)
         distances = (bins - bins[:, None]).clamp(-_NEAR - 1, _NEAR + 1) + _NEAR + 1
-        self.distances: Tensor
         self.register_buffer("distances", distances, persistent=False)
 
     def forward(self, x: Tensor, last: Tensor | None) -> Tensor:
@@ -167,7 +173,8 @@ class Readout(nn.Module):
         logits = linear(x, self.table(), self.bias).float()
         if self.near is None or last is None:
             return logits
-        return logits + self.near(x).float().gather(-1, embedding(last, self.distances))
+        near: Tensor = self.near(x).float()
+        return logits + near.gather(-1, embedding(last, self.distances))
 
 
 class Transformer(nn.Module):
@@ -224,7 +231,7 @@ class Transformer(nn.Module):
         slots = zip(torch.cat([frames, levels], dim=-1).unbind(-1), self.inputs, strict=True)
         first, *others = (embedding(values, table()) for values, table in slots)
         x = sites("embedding", sum(others, first))
-        for depth, block in enumerate(self.blocks):
+        for depth, block in enumerate(cast("list[Block]", self.blocks)):
             padded = pad(x, (0, 0, 0, spare)) if spare else x
             heard = block.attention(padded, lags, unseen, cache[depth] if cache else None)
             x = x + sites(f"blocks.{depth}.attention", heard[:, :length] if spare else heard)

@@ -95,7 +95,7 @@ class DreamStory(Learned[DreamFamily]):
             "measure that, we gave dreams one real frame and then only a real game's actions and "
             f"luck. At frame {audit['drift_frame']}, over {audit['drift_episodes']:,} games that "
             f"lasted so long, `{worst}` was off by {audit['drift'][worst]:.2g} on average, where "
-            f"one token spans {fields[worst].width:.3g}. No other field was more tokens off."
+            f"one token spans {fields[worst].width:.3g}."
         )
         yield self.chart(
             f"drift-{worst}", "Drift from the real game", "The control replays the real engine."
