@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from critterlab.errors import CritterlabError, suggestion
 from critterlab.lab.report import text_table
-from critterlab.lab.run import Exporter, Run
+from critterlab.lab.run import Exporter, Run, open_run
 from critterlab.runs.files import read_json, to_csv, write_json, write_text
 from critterlab.runs.folder import RunFolder
 from critterlab.settings import Table
@@ -19,7 +20,7 @@ from critterlab.studies.table import Results, is_number, leaves
 
 if TYPE_CHECKING:
     from critterlab.site.charts import Chart
-    from critterlab.site.page import Page
+    from critterlab.site.page import Block, Page
 
 DESIGN = "design.json"  # apart from the settings, since what is measured may change on resuming
 _MOST_MEASURES = 6  # that are chosen by default
@@ -61,8 +62,9 @@ class StudyRun(Run):
             usual = [f"holdout.{self._headline}", "holdout.completion_rate"]
             return usual + ["behaviour.gait"] * ("behaviour.gait" in self._keys) + ["steps"]
         # Counts, such as of episodes, are whole numbers. Measures are not.
-        own = "interventions." if self.design.command == "inspect" else "holdout."
-        found = [k for k, v in self._keys.items() if k.startswith(own) and isinstance(v, float)]
+        own = ["variables.*.effect", "variables.*.r2"] if self._inspects else ["holdout.*"]
+        numbers = [key for key, value in self._keys.items() if isinstance(value, float)]
+        found = [key for pattern in own for key in numbers if fnmatchcase(key, pattern)]
         return found[:_MOST_MEASURES] or ["seconds"]
 
     @cached_property
@@ -132,7 +134,10 @@ class StudyRun(Run):
         from critterlab.site.study.page import study_page
 
         notes, charts = list(self.notes()), self.charts()
-        return study_page(self.name, self.design, self.results, charts, notes, self.finished)
+        inside = list(self._side_by_side()) if self._inspects else []
+        return study_page(
+            self.name, self.design, self.results, charts, notes, self.finished, inside
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {"run": str(self.path), **self._result()}
@@ -143,6 +148,19 @@ class StudyRun(Run):
         heading = f"{self.path}: {self.measures[0]}, over {seeds}"
         parts = [heading, *map(text_table, filter(None, tables)), "\n".join(self.notes())]
         return "\n\n".join(filter(None, parts))
+
+    @property
+    def _inspects(self) -> bool:
+        return self.design.command == "inspect"
+
+    def _side_by_side(self) -> Iterator[Block]:
+        """The seeds of the first condition."""
+        from critterlab.lab.side_by_side import seed_groups
+        from critterlab.site.inspection.seeds import side_by_side
+
+        done = [job for job in next(iter(self._jobs.values())) if job in self._leaves]
+        for seeds in seed_groups(open_run(self._ledger.run_folder(job)) for job in done):
+            yield from side_by_side(seeds)
 
     def _result(self) -> Table:
         return {

@@ -21,9 +21,9 @@ class Eraser:
     projection: Tensor
 
     @staticmethod
-    def fit(sums: Sums, columns: slice) -> "Eraser":
-        x, y = sums.features, sums.targets(columns)
-        cross = sums.covariance[x, y]
+    def fit(sums: Sums, cross: Tensor) -> "Eraser":
+        """`cross` is C, as (features, the variable's numbers)."""
+        x = sums.features
         reader = pinv(sums.covariance[x, x], rtol=_RANK_TOLERANCE, hermitian=True) @ cross
         return Eraser(sums.mean[x], reader @ pinv(cross.T @ reader) @ cross.T)
 

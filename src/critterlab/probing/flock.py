@@ -92,6 +92,7 @@ class FlockTrial(Trial):
                 "effect": lost[place],
                 "control_effect": lost_at_random[place],
                 "fit_r2": fit,
+                "round": number + 1,
             }
 
     def changes(self, sites: Sites = UNTOUCHED, deaf: Tensor | None = None) -> Tensor:

@@ -9,7 +9,7 @@ from critterlab.errors import CritterlabError
 from critterlab.probing.interventions import INTERVENTIONS, intervene
 from critterlab.probing.reading import CHOOSING, INPUTS, SCORING, Reader, Reading
 from critterlab.probing.subject import Subject, Trial
-from critterlab.probing.verdicts import READABLE, STEER, judge
+from critterlab.probing.verdicts import STEER, judge
 from critterlab.settings import Table, fold
 
 FRESH_SETS = 3
@@ -81,15 +81,11 @@ class Inspector:
     def _steered_at(self) -> dict[str, str]:
         """Of the sites where a variable is readable, the one that steers most like the truth."""
         trial = self.subject.trial(self.model, CHOOSING)
-
-        def best(name: str) -> str:
-            rows = self._steered(trial, name)
-            return str(min(rows, key=lambda row: abs(row["effect"] - 1))["site"])
-
-        return {name: best(name) for name in self.variables if name in trial.settable}
+        names = [name for name in self.variables if name in trial.settable]
+        return {name: max(self._steered(trial, name), key=_likeness)["site"] for name in names}
 
     def _steered(self, trial: Trial, name: str) -> list[Table]:
-        readable = [s for s in self.sites if self._reading.r2(s, name, CHOOSING) >= READABLE]
+        readable = [site for site in self.sites if self._reading.is_readable(site, name)]
         sites = readable or [self._read_at[name]]
         return [intervene(STEER, trial, self._reading, site, name) for site in sites]
 
@@ -152,6 +148,12 @@ class Inspector:
             "effect": effect,
             "control_effect": control,
         }
+
+
+def _likeness(row: Table) -> float:
+    """1 for the simulator's very answer. A response of the right size that fits badly is luck."""
+    likeness: float = (1 - abs(row["effect"] - 1)) * row["fit_r2"]
+    return 0 if isnan(likeness) else likeness
 
 
 def _steering_of(name: str, rows: Sequence[Table]) -> tuple[float, float]:

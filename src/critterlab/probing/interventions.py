@@ -12,8 +12,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from critterlab.probing.erasure import Eraser
 from critterlab.probing.reading import FITTING, Reading
-from critterlab.probing.ridge import Sums
 from critterlab.probing.subject import Trial, Values
 from critterlab.probing.verdicts import STEER
 from critterlab.settings import Table
@@ -34,22 +34,26 @@ def steer(trial: Trial, reading: Reading, site: str, variable: str) -> Change:
 def steer_the_probe(trial: Trial, reading: Reading, site: str, variable: str) -> Change:
     """The same, by the least shift that moves the probe's reading so far."""
     values, weights = trial.variables[variable], reading.probe(site, variable).weights
-    return Change(
-        (others(values) - values) @ weights.pinverse().float(), {variable: others(values)}
-    )
+    shift = (others(values) - values) @ weights.pinverse().float()
+    # A probe that reads nothing has weights near 0, and would need a shift without bound.
+    return Change(shift * reading.is_readable(site, variable), {variable: others(values)})
 
 
 def erase(trial: Trial, reading: Reading, site: str, variable: str) -> Change:
-    """LEACE also takes whatever is correlated with the variable, so the simulator loses that."""
-    activations, fitting = trial.activations[site], reading.reader.samples[FITTING].variables
-    shift, asked = reading.eraser(site, variable)(activations) - activations, {}
-    for name in trial.settable:
-        sums = Sums.of(fitting[variable], fitting[name])
-        x, y = sums.features, slice(sums.width, None)
-        slope = sums.covariance[x, x].pinverse() @ sums.covariance[x, y]
-        explained = (trial.variables[variable] - sums.mean[x]) @ slope
-        asked[name] = trial.variables[name] - explained.float()
-    return Change(shift, asked)
+    """LEACE, of the part of the variable that the other steered ones do not foretell.
+
+    Erasing all of it would take much of them too, and could not be told from erasing them.
+    """
+    sums, columns = reading.sums[site, FITTING], reading.reader.columns
+    truth = torch.cat(list(trial.variables.values()), 1)
+    known = sums.targets(slice(0, truth.shape[1]))
+    covariance, pick = sums.covariance[known, known], torch.eye(truth.shape[1]).double()
+    rest = torch.cat([pick[:, columns[name]] * (name != variable) for name in trial.settable], 1)
+    foretold = rest @ (rest.T @ covariance @ rest).pinverse() @ rest.T @ covariance
+    own = (pick - foretold)[:, columns[variable]]
+    eraser = Eraser.fit(sums, sums.covariance[sums.features, known] @ own)
+    asked = {variable: trial.variables[variable] - ((truth - sums.mean[known]) @ own).float()}
+    return Change(eraser(trial.activations[site]) - trial.activations[site], asked)
 
 
 def mean(trial: Trial, reading: Reading, site: str, variable: str) -> Change:

@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 
 from critterlab.probing.curves import Knots
-from critterlab.probing.erasure import Eraser
 from critterlab.probing.ridge import Probe, Ridge, Sums
 from critterlab.probing.subject import Subject, Values
+from critterlab.probing.verdicts import READABLE
 from critterlab.worlds.courses import Split
 
 FITTING, CHOOSING, SCORING = SPLITS = Split.TRAINING, Split.VALIDATION, Split.HOLDOUT
@@ -81,6 +81,9 @@ class Reading:
     def shuffled_r2(self, site: str, variable: str) -> float:
         return self._ridges[site].probe(self.reader.shuffled[variable]).r2(self.sums[site, SCORING])
 
+    def is_readable(self, site: str, variable: str) -> bool:
+        return self.r2(site, variable, CHOOSING) >= READABLE
+
     def clearest(self, variable: str) -> str:
         """The site at which a variable is read best on validation."""
         return max(self.sites, key=lambda site: self.r2(site, variable, CHOOSING))
@@ -88,9 +91,6 @@ class Reading:
     def mean(self, site: str) -> Tensor:
         sums = self.sums[site, FITTING]
         return sums.mean[sums.features].float()
-
-    def eraser(self, site: str, variable: str) -> Eraser:
-        return Eraser.fit(self.sums[site, FITTING], self.reader.columns[variable])
 
     def steering(self, site: str, values: Values, changed: Values) -> Tensor:
         """What to add at a site, for it to be as it is on average when some values are changed."""

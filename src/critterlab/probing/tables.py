@@ -5,23 +5,27 @@ from collections.abc import Sequence
 from critterlab.settings import Table
 
 TextRows = list[dict[str, str]]
-_NONE = "-"
+NONE = "-"
 
 
 def number(value: float | None) -> str:
-    return _NONE if value is None else f"{value:z.2f}"
+    return NONE if value is None else f"{value:z.2f}"
 
 
 def percent(value: float | None) -> str:
-    return _NONE if value is None else f"{value:z.0%}"
+    return NONE if value is None else f"{value:z.0%}"
 
 
 def span(ends: Sequence[float] | None) -> str:
-    return " to ".join(dict.fromkeys(map(percent, ends))) if ends else _NONE
+    return " to ".join(dict.fromkeys(map(percent, ends))) if ends else NONE
 
 
 def step(value: int | None) -> str:
     return "never" if value is None else f"{value:,}"
+
+
+def change(row: Table) -> str:
+    return f"{row['name']} round {row['round']}" if "round" in row else str(row["name"])
 
 
 def probes(found: Table) -> TextRows:
@@ -43,7 +47,7 @@ def interventions(found: Table) -> TextRows:
     return [
         {
             "Variable": name,
-            "Change": row["name"],
+            "Change": change(row),
             "Site": row["site"],
             "Effect": percent(row["effect"]),
             "Control": percent(row["control_effect"]),

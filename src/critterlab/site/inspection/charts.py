@@ -2,15 +2,19 @@
 
 import altair as alt
 
-from critterlab.probing.verdicts import STEER
+from critterlab.probing.tables import change
+from critterlab.probing.verdicts import HOLD, STEER
 from critterlab.settings import Table
 from critterlab.site.charts import BLUE, GREY, ORANGE, PINK, Chart, Records, data, series, styled
 
+_COLOURS = {"readable": BLUE, "used": PINK, "random steering": GREY, "used, if held": ORANGE}
 _SHARE = alt.Axis(format="%", tickCount=4)
 
 
 def charts_of(found: Table) -> dict[str, Chart]:
     charts = {"probes": probes_by_site(found), "readable-and-used": through_training(found)}
+    if found["interventions"]:
+        charts["interventions"] = effects(found)
     if by_step := followed_frames(found):
         charts["steered-frames"] = steered_frames(by_step)
     return charts
@@ -42,6 +46,25 @@ def probes_by_site(found: Table) -> Chart:
     return styled(dots.mark_circle(size=70, opacity=0.9).facet(facet, columns=3))
 
 
+def effects(found: Table) -> Chart:
+    names, variables = {"control_effect": "random", "effect": "intervention"}, of_interest(found)
+    chosen = [row for row in found["interventions"] if row["chosen"]]
+    rows = [
+        {key: row[key] for key in ("variable", "site", "fit_r2")}
+        | {"change": change(row), "by": name, "effect": row[column]}
+        for column, name in names.items()
+        for row in chosen
+    ]
+    scale = alt.Scale(domain={"unionWith": [0, 1]}, padding=8, nice=False)
+    dots = alt.Chart(data(rows), width=400 // min(3, len(variables)), height=alt.Step(22)).encode(
+        x=alt.X("effect:Q", scale=scale, axis=alt.Axis(format="%", values=[-1, 0, 1, 2])),
+        y=alt.Y("change:N", title=None, sort=None, axis=alt.Axis(grid=True)),
+        color=series("by", {"intervention": PINK, "random": GREY}),
+    )
+    facet = alt.Facet("variable:N", title=None, sort=variables)
+    return styled(dots.mark_circle(size=80, opacity=0.9).facet(facet, columns=3))
+
+
 def through_training(found: Table) -> Chart:
     variables = of_interest(found)
     rows = [
@@ -50,16 +73,17 @@ def through_training(found: Table) -> Chart:
         for name in variables
         for series, share in shares_at(each, name).items()
     ]
+    shown = dict.fromkeys(str(row["series"]) for row in rows)
     last = found["timeline"][-1]["step"]
     ticks = [0, *(10**power for power in range(1, len(str(last))))]
     lines = alt.Chart(data(rows), width=510 // min(3, len(variables)), height=190).encode(
         x=alt.X(
             "step:Q",
             scale=alt.Scale(type="symlog", nice=False),
-            axis=alt.Axis(values=ticks, format="~s"),
+            axis=alt.Axis(values=ticks, labelExpr="format(datum.value, '~s')"),
         ),
         y=alt.Y("share:Q", title=None, axis=_SHARE),
-        color=series("series", {"readable": BLUE, "used": PINK, "random steering": GREY}),
+        color=series("series", {name: _COLOURS[name] for name in shown}),
     )
     facet = alt.Facet("variable:N", title=None, sort=variables)
     marked = lines.mark_line(strokeWidth=2, point=alt.OverlayMarkDef(size=14))
@@ -71,6 +95,8 @@ def shares_at(checkpoint: Table, variable: str) -> dict[str, float | None]:
     for row in checkpoint["interventions"]:
         if (row["name"], row["variable"]) == (STEER, variable):
             shares |= {"used": row["effect"], "random steering": row["control_effect"]}
+        elif (row["name"], row["variable"]) == (HOLD, variable):
+            shares["used, if held"] = row["effect"]
     return shares
 
 

@@ -47,7 +47,8 @@ class InsideFlock(Inside[FlockStory]):
     def changing(self) -> Iterator[Block]:
         yield Text(
             "To find out, break something. In a deaf round each bird hears only itself, and the "
-            "rest of the model runs as before. Here the model flies the flock."
+            "rest of the model runs as before. Round 1 is the attention of blocks.0. Here the "
+            "model flies the flock."
         )
         headings = {row["round"]: row["heading"] or 0 for row in self.found["deaf"][1:]}
         spared = [n for n, heading in headings.items() if heading > max(headings.values()) - _APART]

@@ -88,17 +88,29 @@ class Inside(Generic[S]):
             "Every change inside the model is also made in the simulator. An effect of 100% means "
             "that the two answered alike. To steer is to add what a site gains, on average, when "
             "the variable goes from one value to another. To steer the probe is to fool only the "
-            "probe, by the least shift that will. Erase leaves nothing that any probe could read. "
+            "probe, by the least shift that will. Erase removes the variable's own part. "
             "Mean and patch replace the whole site, with its average or from another episode."
         )
-        yield Figure(
+        variables = self.found["variables"].items()
+        sites = (
+            f"{name} at {each['steered_at']}" for name, each in variables if each["steered_at"]
+        )
+        yield self.chart(
             "interventions",
             "Each intervention, beside a random one of the same size",
-            "recorded",
-            Rows([_with_ranges_joined(row) for row in rows]),
-            "Fit R² is how much of the model's response the simulator's explains: where it is "
-            "low, distrust the effect. Repeats are on late checkpoints, then on fresh episodes.",
+            f"Validation episodes chose the sites: {', '.join(sites)}.",
         )
+        repeated = [
+            {key: text for key, text in row.items() if key not in ("Site", "Control")}
+            for row in rows
+            if row["Fresh episodes"] != tables.NONE
+        ]
+        caption = (
+            "Fit R² is how much of the model's response the simulator's explains. Where it is low, "
+            "or the repeats disagree, distrust the effect."
+        )
+        if repeated:
+            yield Figure("repeats", "How steady is that?", "recorded", Rows(repeated), caption)
 
     def _learned(self) -> Iterator[Block]:
         yield Heading("When did it learn that?")
@@ -152,11 +164,6 @@ class Inside(Generic[S]):
 
 def json_asset(name: str, value: Any) -> Asset:
     return Asset(f"{name}.json", to_json(value, indent=None).encode())
-
-
-def _with_ranges_joined(row: dict[str, str]) -> dict[str, str]:
-    *first, (_, late), (_, fresh) = row.items()
-    return dict(first) | {"Repeats": "; ".join(dict.fromkeys([late, fresh]))}
 
 
 def _history(name: str, figures: Table) -> str:

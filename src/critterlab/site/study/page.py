@@ -21,17 +21,21 @@ def study_page(
     charts: Mapping[str, Chart],
     notes: Sequence[str],
     finished: bool,
+    inside: Sequence[Block] = (),
 ) -> Page:
     figures = {
         measure: Figure(key, in_words(measure).capitalize(), "recorded", drawing(key, charts[key]))
         for measure in results.measures
         if (key := chart_name(measure)) in charts
     }
-    blocks = [
-        *_answer(results, figures.pop(results.measures[0], None)),
+    compared = figures.pop(results.measures[0], None)
+    blocks: list[Block] = [
+        *_answer(results, compared),
         *map(Text, notes),
         *_chances(results),
-        *([Heading("What else differs?"), *figures.values()] if figures else []),
+        *inside,
+        *([Heading("What else differs?")] if figures else []),
+        *figures.values(),
         *_method(design, results),
     ]
     lede = design.description or f"What does {name} do when only its seed changes?"
