@@ -1,7 +1,8 @@
 """The dream: time to an accurate height, dreamed frames a second, and a whole default run.
 
 The peers are the write-up's optimiser and plain embeddings, each at our size and on our data.
-`--quick` gives each recipe 8 s, and cuts the whole run to 100 updates.
+`--quick` tries only the first recipe and the last, for 12 s each, and cuts
+the whole run to 100 updates.
 """
 
 import sys
@@ -22,8 +23,8 @@ from critterlab.worlds.courses import Split
 from critterlab.worlds.playing import RealGame
 
 QUICK = "--quick" in sys.argv
-PATIENCE = 8 if QUICK else 120  # s of training
-GOALS = (0.9, 0.95) if QUICK else (0.95, 0.97)
+PATIENCE = 12 if QUICK else 120  # s of training
+GOALS = (0.95,) if QUICK else (0.95, 0.97)
 ADAMW = {"optimiser": "adamw", "schedule": "cosine", "rate": 0.003}
 RECIPES = {
     "ours": {},
@@ -54,7 +55,8 @@ def times_to_goals(settings):
 
 
 def learning():
-    results = {name: times_to_goals(settings) for name, settings in RECIPES.items()}
+    names = list(RECIPES)[:: len(RECIPES) - 1 if QUICK else 1]
+    results = {name: times_to_goals(RECIPES[name]) for name in names}
     for goal in GOALS:
         ours = results["ours"][0].get(goal)
         for name, (reached, exact, spent) in results.items():
@@ -74,8 +76,8 @@ def dreaming():
         rest = np.zeros((count, 1), np.int16)
         cached = best_of(3, lambda d=dream, r=rest, n=steps: [d.step(r) for _ in range(n)]) / steps
         past = torch.zeros(count, recipe.layers * recipe.context, 3, dtype=torch.long)
-        uncached = best_of(2, lambda p=past: model(p, p[..., :1], p))
-        figure = f"{count / cached:,.0f}, {uncached / cached:.1f}x with no cache"
+        uncached = best_of(5 if count == 1 else 1, lambda p=past: model(p, p[..., :1], p))
+        figure = f"{count / cached:,.0f}, {uncached / cached:.1f}x as many as with no cache"
         report(f"dreamed frames a second, one core, batch {count:,}", figure)
 
 

@@ -10,9 +10,10 @@ from critterlab.worlds.shapes import Circle
 class Tightrope(Dreamable):
     action_levels: ClassVar[int] = 3
     steps: int = 30
+    starts: list[int] = [-3, 3]  # noqa: RUF012 - a setting that cannot be hashed
 
     def reset(self, seed):
-        return seed.integer(-3, 3)
+        return seed.integer(*self.starts)
 
     def actions(self):
         return ("lean",)

@@ -11,6 +11,7 @@ from critterlab.lab.families import family_of, for_learning
 from critterlab.lab.model_run import ModelRun
 from critterlab.lab.progress import gentle_interrupt, progress_bar, thread_count
 from critterlab.lab.stopwatch import Stopwatch
+from critterlab.lab.targets import Target
 from critterlab.runs.folder import claim
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _SAVE_EVERY = 10.0  # s
 
 
 def learn(
-    target: str | Path | Experiment = "arcade",
+    target: Target | Experiment = "arcade",
     *,
     out: str | Path | None = None,
     seed: int | None = None,

@@ -53,7 +53,9 @@ class Learned(ABC, Generic[F]):
             "settings as `run.toml`, and run `critterlab learn run.toml --out again`, then "
             "`critterlab evaluate again` and `critterlab publish again`."
         )
-        yield Code(tomli_w.dumps(self.settings), folded_under="All settings")
+        yield Code(
+            tomli_w.dumps(self.settings, multiline_strings=True), folded_under="All settings"
+        )
 
 
 def loss_curve(history: Records) -> Chart:

@@ -1,6 +1,6 @@
 """The real game on a dream's terms: a brain senses the last two visible frames, and no more."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from critterlab.worlds.sight import Sight
 from critterlab.worlds.world import Action, Controlled, Measures
 
 _SCATTERING = 2**32 - 1  # a stream of the course that no world counts up to
+_OF_THE_CLASS = ("fps", "background", "successes", "headline")
 
 
 class State(NamedTuple):
@@ -74,12 +75,13 @@ class Watched(Controlled[State]):
         return self.game.draw(state.game)
 
 
+_classes: dict[tuple[type, str], type[Watched]] = {}
+
+
 def watched(game: AnyDreamable, scattered: float = 0.0) -> Watched:
-    return _class_for(game)(steps=game.steps, scattered=scattered)
-
-
-@cache
-def _class_for(game: AnyDreamable) -> type[Watched]:
-    """A world's pace, colour and endings belong to its class, as its compiled code does."""
-    shared = {name: getattr(game, name) for name in ("fps", "background", "successes", "headline")}
-    return type(type(game).__name__, (Watched,), {"__module__": __name__, "game": game, **shared})
+    """Each game gets a class of its own, since compiled code is kept by class."""
+    if (key := (type(game), game.model_dump_json())) not in _classes:
+        shared = {name: getattr(game, name) for name in _OF_THE_CLASS}
+        members = {"__module__": __name__, "game": game, **shared}
+        _classes[key] = type(type(game).__name__, (Watched,), members)
+    return _classes[key](steps=game.steps, scattered=scattered)
