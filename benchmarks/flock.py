@@ -85,6 +85,7 @@ def page(run: Path, site: Path) -> None:
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         tab = browser.new_page(viewport={"width": 1280, "height": 720})
         tab.route("**/*", lambda route: route.fulfill(path=_file(site, route.request.url)))
+        tab.set_default_timeout(120_000)
         tab.goto("http://127.0.0.1/index.html")
         tab.wait_for_selector("[data-parity]", state="attached")
         tab.locator("#twins").get_by_role("slider", name="Birds").fill("50")
