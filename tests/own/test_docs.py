@@ -15,8 +15,9 @@ from critterlab.site.server import Server
 
 DOCS = Path(__file__).parents[2] / "docs"
 SHORTER = {  # only the transformer's part is cut down
-    "learn": "--set updates=20 --set checkpoints=1 --set holdout_episodes=20 --set width=16",
-    "inspect": "--checkpoints 2",
+    "learn": "--set updates=20 --set checkpoints=1 --set holdout_episodes=20 --set width=16 "
+    "--set layers=1 --threads 1",
+    "inspect": "--checkpoints 2 --threads 1",
 }
 
 
@@ -38,7 +39,7 @@ def apply(diff, path):
 def test_the_tutorial(cli, monkeypatch, visit):
     def look_and_leave(server, **_):
         with server, urlopen(server.url) as reply:
-            assert b"<figure" in (page := reply.read()) or b"brains" in page
+            assert b"hover" in reply.read().lower()
 
     monkeypatch.setattr(Server, "present", look_and_leave)
     for kind, text in blocks("tutorial.md"):
@@ -52,8 +53,7 @@ def test_the_tutorial(cli, monkeypatch, visit):
             assert result.returncode == 0, f"{line}\n{result.stderr}"
     calm, windy = (critterlab.open_run(name)["holdout"]["close"] for name in ("calm", "windy"))
     assert calm > 9 > windy
-    [page] = Path("site").glob("windy*.html")
-    visit(Path("site"), page.name).wait_for_selector("[data-parity=match]", state="attached")
+    visit(Path("site"), "windy.html").wait_for_selector("[data-parity=match]", state="attached")
 
 
 @pytest.mark.parametrize("page", ["worlds.md", "gymnasium.md"])
@@ -69,7 +69,7 @@ def test_a_pages_python_runs(page, examples):
 
 
 def test_the_reference_is_up_to_date():
-    written = runpy.run_path(DOCS / "write_reference.py")["reference"]()
+    written = runpy.run_path(str(DOCS / "write_reference.py"))["reference"]()
     page = (DOCS / "reference.md").read_text(encoding="utf-8")
     assert page.splitlines() == written.splitlines(), "Run: python docs/write_reference.py"
 

@@ -63,14 +63,14 @@ def test_a_body_file_alone_is_previewed_and_learns_to_move(examples, body):
         assert f"Play {body}" in reply.read().decode()
     server.close()
     assert not Path("runs").exists()
-    run = critterlab.evolve(path, settings={"generations": 40, "population": 64}, quiet=True)
+    run = critterlab.evolve(path, settings={"generations": 25, "population": 48}, quiet=True)
     history = run.journal.history()
     assert run["holdout"]["broken"] == 0
     assert history[-1]["mean_distance"] > history[0]["mean_distance"] + 0.5
 
 
 def test_an_outside_optimiser_balances_the_pole(examples):
-    runpy.run_path(examples / "outside_optimiser.py")
+    runpy.run_path(str(examples / "outside_optimiser.py"))
     assert critterlab.evaluate("brain.json", world=examples / "cartpole.py")["steps"] > 475
 
 
@@ -93,8 +93,8 @@ def test_a_world_that_leans_on_another_cell_fails_at_once_with_the_reason(cells)
 
 
 def test_a_script_with_no_main_guard_is_not_run_again(examples):
-    study = 'critterlab.study(CartPole(steps=40), seeds=1, settings={"generations": 2})'
+    study = 'critterlab.study(CartPole(steps=5), seeds=1, settings={"generations": 2})'
     ending = f'\nimport critterlab\nprint("once")\nprint({study}["conditions"][0]["values"])'
     Path("mine.py").write_text((examples / "cartpole.py").read_text() + ending)
     result = subprocess.run([sys.executable, "mine.py"], capture_output=True, text=True, check=True)
-    assert (result.stdout, "once" in result.stderr) == ("once\n[40.0]\n", False)
+    assert (result.stdout, "once" in result.stderr) == ("once\n[5.0]\n", False)

@@ -113,6 +113,14 @@ def test_an_episode_does_not_depend_on_its_neighbours(id):
     assert {k: v[2, 2] for k, v in together.items()} == {k: v[0, 0] for k, v in alone.items()}
 
 
+def test_saturated_outputs_still_choose_the_largest():
+    arena = GymArena(Environment(id="CartPole-v1"), ())
+    balancing = np.array([[0, 0, 0, 0, 0, 0, 0, 1, 1, 0]], np.float32)
+    saturated = balancing + np.float32([0, 0, 0, 0, 30] * 2)
+    scores = arena.run(np.vstack([balancing, saturated]), Split.TRAINING.courses(3))["score"]
+    assert scores.min() > 50
+
+
 def test_outputs_become_actions_within_the_space():
     outputs = np.array([[-1, 0.5]], np.float32)
     assert actions_of(spaces.Discrete(2, start=5), outputs) == [6]

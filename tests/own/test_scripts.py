@@ -161,3 +161,11 @@ def test_new_overwrites_nothing_and_takes_any_sound_name(cli):
     assert cli("new", "a'b").returncode == 2
     for name in ("state", "box", "2d", "my world.py", "none", "typing"):
         assert Experiment.load(critterlab.new(name).path).world.thrust == 20
+
+
+def test_a_subclass_of_a_shipped_world_still_takes_a_body_file(examples):
+    Path("mine.py").write_text(
+        "from critterlab.worlds.walker import Walker\nclass Mine(Walker):\n    steps: int = 9"
+    )
+    experiment = Experiment.load("mine.py").changed({"body": examples / "quadruped.toml"})
+    assert "forearm" in experiment.world.body.parts

@@ -41,6 +41,7 @@ def clip(x: Number, low: Number, high: Number) -> Lanes:
 
 
 def floor(x: Number) -> Lanes:
+    """Rounded down, as a float."""
     return apply(primitives.FLOOR, real(x))
 
 
@@ -50,14 +51,17 @@ def mod(x: Number, divisor: Number) -> Lanes:
 
 
 def sqrt(x: Number) -> Lanes:
+    """NaN below 0."""
     return apply(primitives.SQRT, real(x))
 
 
 def hypot(x: Number, y: Number) -> Lanes:
+    """The length of (x, y)."""
     return sqrt(real(x) * x + real(y) * y)
 
 
 def is_finite(x: Number) -> Lanes:
+    """Neither NaN nor infinite."""
     return abs(real(x)) < inf
 
 
@@ -71,10 +75,12 @@ def sincos(angle: Number) -> tuple[Lanes, Lanes]:
 
 
 def sin(angle: Number) -> Lanes:
+    """Of radians."""
     return sincos(angle)[0]
 
 
 def cos(angle: Number) -> Lanes:
+    """Of radians."""
     return sincos(angle)[1]
 
 

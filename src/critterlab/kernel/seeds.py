@@ -50,5 +50,6 @@ class Seed:
         return floor(self.uniform(0.0, high - low + 1)) + low
 
     def normal(self, mean: Number = 0.0, deviation: Number = 1.0) -> Lanes:
+        """From a bell curve."""
         radius = sqrt(-2.0 * log(1.0 - self.uniform()))
         return radius * cos(self.uniform(0.0, tau)) * deviation + mean

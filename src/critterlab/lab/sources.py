@@ -2,7 +2,6 @@
 
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
 
 from critterlab.errors import CritterlabError
 from critterlab.evolution.strategies import DEFAULT_STRATEGY
@@ -12,7 +11,7 @@ from critterlab.scripts.script import Script, is_script
 from critterlab.settings import Table, check, find_toml, fold, read_toml
 from critterlab.worlds.gym.environment import PREFIX, experiment_table, is_environment
 from critterlab.worlds.registry import WORLDS, world_class
-from critterlab.worlds.world import World
+from critterlab.worlds.world import Controlled, World
 
 NAMED = ("world", "strategy")  # the tables whose `name` chooses a class
 _FOR_A_BODY = "frog"
@@ -49,14 +48,17 @@ def layered(base: Table, changes: Table, beside: Path = Path()) -> Table:
         table = changes.get(section)
         if isinstance(table, dict) and is_script(table.get("name")) and "python" not in table:
             table |= _script(table["name"], beside).table()
-    _include(changes.get("world"), base.get("world", {}), beside)
+    world, inherited = changes.get("world"), base.get("world", {})
+    if isinstance(world, dict) and isinstance(inherited, dict):
+        _include(world, inherited, beside)
     return _merged(base, changes)
 
 
 def _of_script(script: Script, source: str) -> Table:
     world = script.defined(World, source)  # type: ignore[type-abstract]
     about = (world.__doc__ or "").strip().partition("\n")[0]
-    table = {"description": about, "strategy": {"name": DEFAULT_STRATEGY}, "world": script.table()}
+    search = {"strategy": {"name": DEFAULT_STRATEGY}} if issubclass(world, Controlled) else {}
+    table = {"description": about, **search, "world": script.table()}
     return _merged(table, deepcopy(dict(world.experiment)))
 
 
@@ -72,12 +74,15 @@ def _was_named(code: str, beside: Path) -> None:
         trust.remember(code)
 
 
-def _include(world: Any, inherited: Table, beside: Path) -> None:
+def _include(world: Table, inherited: Table, beside: Path) -> None:
     """Each world setting that names a file, such as a body, is replaced by what the file holds."""
-    if not isinstance(world, dict):
-        return
-    name = str(fold(world.get("name", inherited.get("name"))))
-    for key, (folder, schema) in (world_class(name).includes if name in WORLDS else {}).items():
+    named = world if "name" in world else inherited
+    if script := Script.held_by(named):
+        includes = script.defined(World, "This experiment").includes  # type: ignore[type-abstract]
+    else:
+        name = str(fold(named.get("name")))
+        includes = world_class(name).includes if name in WORLDS else {}
+    for key, (folder, schema) in includes.items():
         if isinstance(world.get(key), str | Path):
             path = find_toml(str(world[key]), folder, beside)
             world[key] = check(schema, read_toml(path), path).table()

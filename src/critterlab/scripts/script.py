@@ -94,7 +94,9 @@ def _module(script: Script) -> ModuleType:
 def _defined(script: Script, base: type[Settings]) -> type[Settings]:
     module, tree = _module(script), script._tree()
     lines = {node.name: node.lineno for node in tree.body if isinstance(node, ast.ClassDef)}
-    own = [each for name in lines if issubclass(each := getattr(module, name), base)]
+    own: list[type[Settings]] = [
+        each for name in lines if issubclass(each := getattr(module, name), base)
+    ]
     last = [each for each in own if not any(each in other.__bases__ for other in own)]
     if len(last) != 1:
         found = " and ".join(each.__name__ for each in last) or "none"

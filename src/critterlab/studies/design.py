@@ -26,13 +26,17 @@ class Variant:
 
 class Design(Settings):
     description: str = ""
+    """The question that it asks."""
     experiment: str
     """What `command` would take as its target."""
     command: Literal["evolve", "learn", "inspect"] = "evolve"
+    """What each job does. `inspect` learns first."""
     seeds: int = Field(10, ge=1, le=MAX_SEEDS)
+    """Runs of each condition."""
     measures: tuple[str, ...] = Field((), max_length=50)
     """Dotted keys of each run's JSON. Conditions are compared on the first."""
     lower_is_better: bool = False
+    """Whether less of the first measure is better."""
     settings: Table = Field({})
     """Changes for every condition."""
     grid: Table = Field({})

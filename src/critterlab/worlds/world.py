@@ -60,13 +60,16 @@ class World(Settings, Generic[State]):
     """The most steps in one episode."""
 
     @abstractmethod
-    def reset(self, seed: Seed) -> State: ...
+    def reset(self, seed: Seed) -> State:
+        """The first state of a course. All randomness comes from `seed`."""
 
     @abstractmethod
-    def step(self, state: State, action: Action) -> State: ...
+    def step(self, state: State, action: Action) -> State:
+        """The next state, of the same shape."""
 
     @abstractmethod
-    def draw(self, state: State) -> list[Shape]: ...
+    def draw(self, state: State) -> list[Shape]:
+        """The picture, back to front."""
 
     def view(self, state: State) -> View:
         """The part of the world that the picture shows."""

@@ -29,6 +29,7 @@ defineFigure<{ films: Film[] }>("replay", async (root, { films }) => {
     const file = new Blob([reels[chosen].slice(starts[frame], starts[frame + 1])]);
     const picture = await createImageBitmap(file);
     Object.assign(canvas, { width: picture.width, height: picture.height });
+    canvas.style.setProperty("--aspect", String(picture.width / picture.height));
     canvas.getContext("2d")?.drawImage(picture, 0, 0);
     picture.close();
     Object.assign(progress, { max: steps.length - 1, value: frame });

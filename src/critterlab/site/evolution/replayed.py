@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-import altair as alt
 import tomli_w
 from numpy.typing import NDArray
 
@@ -83,8 +82,7 @@ class Replayed:
             )
         ]
         lines = plot(rows, height=160).mark_line(strokeWidth=1, point=len(outputs[0]) < 30)
-        value = alt.Y("value:Q").scale(domain=(-1, 1))
-        return styled(lines.encode(x="step:Q", y=value, color="output:N"))
+        return styled(lines.encode(x="step:Q", y="value:Q", color="output:N"))
 
     def _search(self) -> Iterator[Block]:
         plan = self.plan

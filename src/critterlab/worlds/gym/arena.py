@@ -13,15 +13,16 @@ from gymnasium import Env, spaces
 from numpy.typing import NDArray
 
 from critterlab.kernel import FLOAT, Access, Memory, NativeKernel, Program
-from critterlab.worlds.brain import Brain, Sizes, Weights, think
+from critterlab.worlds.brain import Brain, Sizes, Weights, think, weight_count
 from critterlab.worlds.courses import Courses, Split
-from critterlab.worlds.gym.environment import Environment
+from critterlab.worlds.gym.environment import Environment, step_limit
 from critterlab.worlds.gym.spaces import actions_of, measured, require_drivable
 from critterlab.worlds.simulation import Floats
-from critterlab.worlds.world import BROKEN, LASTED, MAX_STEPS, Measures
+from critterlab.worlds.world import BROKEN, LASTED, Measures
 
 _AT_ONCE = 64  # environments
 _SURVEY = 2000  # steps of random play, from which observations are scaled
+_SHRINK = 1 / 64
 _MEASURES = ("reward", "steps", "terminated", BROKEN)
 
 Witness = Callable[[Env[Any, Any], Floats, Floats, float], None]
@@ -35,7 +36,7 @@ class GymArena:
         self.environment = environment
         with environment.make() as made:
             self._observations, self._actions = made.observation_space, made.action_space
-            self.metadata = made.metadata
+            self.metadata, self._limit = made.metadata, step_limit(made)
             self.threshold = made.spec.reward_threshold if made.spec else None
         require_drivable(environment.id, self._observations, self._actions)
         self.sizes = (spaces.flatdim(self._observations), *hidden, spaces.flatdim(self._actions))
@@ -61,11 +62,18 @@ class GymArena:
 
     def unscaled(self, brain: Brain) -> Brain:
         """The same brain, but for rounding, taking observations as the environment gives them."""
-        weights = brain.weights.copy()
+        weights = self._unsaturated(brain.weights)
         first = weights[: (self.sizes[0] + 1) * brain.sizes[1]].reshape(brain.sizes[1], -1)
         first[:, :-1] /= self._spread
         first[:, -1] -= first[:, :-1] @ self._centre
         return Brain(brain.sizes, weights)
+
+    def _unsaturated(self, brains: Weights) -> Weights:
+        """A choice goes to the largest sum. Where tanh is flat, rounding would make it instead."""
+        shrunk = brains.copy()
+        if isinstance(self._actions, spaces.Discrete):
+            shrunk[..., weight_count(self.sizes[:-1]) :] *= _SHRINK
+        return shrunk
 
     def _play(
         self, brains: Weights, courses: Courses, witness: Witness | None = None, **options: Any
@@ -74,13 +82,13 @@ class GymArena:
         count, flat = len(courses), _flattener(self._observations)
         seen = np.zeros((count, self.sizes[0]), np.float32)
         senses, outputs = seen.copy(), np.zeros((count, self.sizes[-1]), np.float32)
-        decide = _thinker(self.sizes).bind(outputs, senses, np.ascontiguousarray(brains))
+        decide = _thinker(self.sizes).bind(outputs, senses, self._unsaturated(brains))
         rewards, steps, terminated = [0.0] * count, [0] * count, [False] * count
         broken, live = ~np.isfinite(brains).all(axis=1), list(range(count))
         with ExitStack() as stack:
             games = [stack.enter_context(self.environment.make(**options)) for _ in live]
             seen[:] = [flat(games[lane].reset(seed=int(courses[lane]))[0]) for lane in live]
-            for step in range(1, (self.environment.steps or MAX_STEPS) + 1):
+            for step in range(1, self._limit + 1):
                 with np.errstate(all="ignore"):
                     np.divide(seen - self._centre, self._spread, out=senses)
                 decide(1)

@@ -58,6 +58,10 @@ class Environment(Settings):
             raise CritterlabError(f"gym:{self.id} cannot be made: {cause}") from error
 
 
+def step_limit(made: Env[Any, Any]) -> int:
+    return (made.spec and made.spec.max_episode_steps) or _STEPS_IF_ENDLESS
+
+
 def is_environment(target: str) -> bool:
     return target.lower().startswith(PREFIX)
 
@@ -77,10 +81,10 @@ def experiment_table(id: str) -> Table:
     """What `gym:ID` stands for. Nothing in it goes by the environment's name."""
     with Environment(id=id).make() as made:
         assert made.spec
-        limit, threshold = made.spec.max_episode_steps, made.spec.reward_threshold
+        limit, threshold = step_limit(made), made.spec.reward_threshold
     return {
         "description": f"Gymnasium's {id}.",
         **_SEARCH,
         **({} if threshold is None else {"goal": float(threshold)}),
-        "world": {"name": NAME, "id": id, "steps": limit or _STEPS_IF_ENDLESS},
+        "world": {"name": NAME, "id": id, "steps": limit},
     }

@@ -19,7 +19,9 @@ class Touch(Settings):
     """A circle that meets the ground."""
 
     at: Point
+    """Its centre."""
     radius: float = Field(gt=0, le=10)
+    """In metres."""
     fall: bool = False
     """A touch here ends the episode as a fall."""
     prop: bool = False
@@ -30,30 +32,41 @@ class Mark(Settings):
     """Paint: one point is a dot, several are a stroke, and with no width they are a polygon."""
 
     points: tuple[Point, ...] = Field(min_length=1, max_length=64)
+    """Each as [x, y]."""
     width: float = Field(0, ge=0)
+    """Of the dot or the stroke, in metres."""
     colour: Colour | None = None
+    """By default, the body's."""
 
 
 class Part(Settings):
     mass: float = Field(gt=0)
+    """In kilograms."""
     inertia: float = Field(gt=0)
+    """About its centre, in kg m²."""
     centre: Point
+    """Of its mass."""
     paired: bool = False
     """There are two of it, left and right, and two of the joint that holds it."""
     feels: bool = False
     """The brain senses whether it touches the ground."""
     circles: dict[str, Touch] = Field({}, max_length=MAX_CIRCLES)
+    """What meets the ground, by name."""
     marks: tuple[Mark, ...] = Field((), max_length=64)
     """How it looks. Without any, it is drawn from its joints and circles."""
 
 
 class Joint(Settings):
     parent: Name
+    """The part nearer the torso."""
     child: Name
+    """The part that it holds."""
     at: Point
+    """Where its pin is."""
     range: tuple[float, float]
     """The child's least and greatest angle from rest, anticlockwise."""
     torque: float = Field(gt=0)
+    """The most that its motor gives, in N m."""
 
     @model_validator(mode="after")
     def _range_rises(self) -> Self:
@@ -66,9 +79,13 @@ class Body(Settings):
     """A tree of parts. The first is the torso, whose distance counts."""
 
     description: str = ""
+    """One line, for `critterlab list`."""
     colour: Colour = "#58a55c"
+    """A CSS colour."""
     parts: dict[str, Part] = Field(min_length=2, max_length=MAX_PARTS)
+    """By name. The first is the torso."""
     joints: dict[str, Joint] = Field(max_length=MAX_PARTS)
+    """By name. Each part but the torso is the child of one."""
 
     @property
     def torso(self) -> str:
