@@ -47,7 +47,7 @@ def figures(found) -> dict[str, str]:
 
 
 def main() -> None:
-    runs = {run: figures(critterlab.inspect(run).as_json()) for run in sys.argv[1:]}
+    runs = {run: figures(critterlab.inspect(run, threads=1).as_json()) for run in sys.argv[1:]}
     for name in next(iter(runs.values()), ()):
         for run, rows in runs.items():
             report(f"{name}, {run[-12:]}", rows[name])
