@@ -46,7 +46,7 @@ class DreamSubject(Subject):
         return Sample(
             torch.tensor(courses.repeat(episodes.steps), dtype=torch.long),
             with_fields(named, self.sight, frames[lived]),
-            self._windows(frames, episodes.levels)[lived],
+            self._windows(frames, episodes.levels)[torch.tensor(lived)],
             torch.tensor(busy <= np.median(busy)),
             partial(_activations, episodes),
         )
@@ -74,7 +74,8 @@ class DreamSubject(Subject):
         trial, shown = self.trial(reading.model, Split.SHOWCASE), slice(_SLIDER_MOMENTS)
         forks, values, stops = trial.forks, trial.variables[name], []
         usual = reading.reader.samples[Split.TRAINING].variables[name]
-        for value in np.linspace(*np.quantile(usual.numpy(), [0.02, 0.9]), _SLIDER_STOPS).tolist():
+        low, high = np.quantile(usual.numpy(), [0.02, 0.9])
+        for value in np.linspace(low, high, _SLIDER_STOPS).tolist():
             asked = {name: torch.full_like(values, value)}
             shifts = _held(trial, reading, sites[name], asked)[shown].double().round(decimals=4)
             real = forks.run(asked)[0][shown]
@@ -159,4 +160,4 @@ def _held(trial: DreamTrial, reading: Reading, site: str, asked: Values) -> Tens
     _, changed = trial.forks.run(asked)
     intact = {name: each.flatten(0, 1) for name, each in trial.paths.items()}
     shifts = reading.steering(site, intact, {name: changed[name].flatten(0, 1) for name in asked})
-    return shifts.unflatten(0, (len(trial.episodes), -1))
+    return shifts.view(len(trial.episodes), -1, shifts.shape[1])

@@ -47,7 +47,7 @@ class Flocks:
         """The birds that no speed limit holds. Their change is just the sum of their pushes."""
 
     def activations(self, model: FlockTransformer, names: Sequence[str]) -> Iterator[Values]:
-        for birds in self.birds.split(max(1, _PAIRS_AT_ONCE // self.birds.shape[1] ** 2)):
+        for birds in torch.split(self.birds, max(1, _PAIRS_AT_ONCE // self.birds.shape[1] ** 2)):
             model(birds, sites=(sites := Sites(names)))
             yield _rows(sites)
 

@@ -35,7 +35,8 @@ class Inspector:
 
     def inspect(self, steps: Sequence[int], progress: Callable[[float, str], None]) -> Table:
         """`steps` are the checkpoints to follow the chosen sites through."""
-        interventions, timeline, snapshots = list(self._interventions()), [], []
+        timeline: list[Table] = []
+        interventions, snapshots = list(self._interventions()), []
         sites = [*self._read_at.values(), *self._steered_at.values()]
         for done, step in enumerate(steps, 1):
             progress(done / (len(steps) + 1), f"step {step:,}")

@@ -67,9 +67,10 @@ def patch(trial: Trial, reading: Reading, site: str, variable: str) -> Change:
     """The whole site comes from the row of another episode that is most alike in all else."""
     rest = [each * (name != variable) for name, each in trial.variables.items()]
     scaled = torch.cat([(each / each.std(0)).nan_to_num(0, 0, 0) for each in rest], 1)
+    parts = zip(torch.split(scaled, 1024), torch.split(trial.episodes, 1024), strict=True)
     donors = torch.cat([
         torch.cdist(rows, scaled).masked_fill(own[:, None] == trial.episodes, inf).argmin(1)
-        for rows, own in zip(scaled.split(1024), trial.episodes.split(1024), strict=True)
+        for rows, own in parts
     ])  # fmt: skip
     donated = {name: values[donors] for name, values in trial.variables.items()}
     return _whole(trial, site, variable, trial.activations[site][donors], donated)

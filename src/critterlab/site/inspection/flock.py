@@ -82,11 +82,12 @@ class InsideFlock(Inside[FlockStory]):
         }
         yield Figure(
             "scrubber",
-            "One moment, seen by each checkpoint",
+            "Scrub through training",
             "recorded",
             Widget("inside-scrubber", config),
-            "Dark dots are the birds' true next moves, and purple rings are that checkpoint's "
-            "guesses. The coloured rings are its probes, aiming at one bird's arrows.",
+            "One frozen moment. Dark dots are the birds' true next moves, and purple rings are "
+            "that checkpoint's guesses. The coloured rings are its probes, aiming at one bird's "
+            "arrows.",
         )
 
     @classmethod
