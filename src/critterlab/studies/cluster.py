@@ -71,8 +71,9 @@ def connect(address: str) -> Iterator[Cluster]:
 
 async def _greet(address: str) -> None:
     """A client waits for ever on a port that accepts and then says nothing. This does not."""
-    from distributed import Security, comm
+    from distributed import Security
+    from distributed.comm import core
 
     options = Security().get_connection_args("client")  # type: ignore[no-untyped-call]
-    connection = await asyncio.wait_for(comm.connect(address, **options), _PATIENCE)  # type: ignore[no-untyped-call]
+    connection = await asyncio.wait_for(core.connect(address, **options), _PATIENCE)  # type: ignore[no-untyped-call]
     await connection.close()

@@ -4,6 +4,8 @@ Each resamples whole runs, from a fixed seed, so the same values always give the
 """
 
 from collections.abc import Sequence
+from itertools import count
+from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +34,12 @@ def chance_above(ours: Values, theirs: Values) -> float:
     return float(np.sign(np.subtract.outer(ours, theirs)).mean() + 1) / 2
 
 
+def fewest_seeds(comparisons: int) -> int:
+    """With fewer, not even runs that never overlap could pass `differ_from`."""
+    enough = (n for n in count(FEWEST_SEEDS) if 2 * comparisons / comb(2 * n, n) <= SIGNIFICANCE)
+    return next(enough)
+
+
 def differ_from(baseline: Values, others: Sequence[Values]) -> list[bool]:
     """Which of `others` differ by more than luck: Mann-Whitney tests, with Holm's correction.
 
@@ -49,6 +57,6 @@ def differ_from(baseline: Values, others: Sequence[Values]) -> list[bool]:
 
 
 def _trimmed_means(samples: NDArray[np.float64]) -> NDArray[np.float64]:
-    count = samples.shape[-1]
-    means: NDArray[np.float64] = np.sort(samples)[..., count // 4 : count - count // 4].mean(-1)
+    size = samples.shape[-1]
+    means: NDArray[np.float64] = np.sort(samples)[..., size // 4 : size - size // 4].mean(-1)
     return means

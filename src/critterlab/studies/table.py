@@ -114,6 +114,8 @@ class Results:
                 f"With fewer than {statistics.FEWEST_SEEDS} seeds the intervals are too narrow, "
                 "and there is no verdict."
             )
+        elif len(self.seeds) < (needed := statistics.fewest_seeds(len(self.rows) - 1)):
+            yield f"So many conditions need {needed} seeds for a verdict."
 
 
 def figure(number: float | None) -> str:
@@ -140,7 +142,7 @@ def _verdicts(merits: Mapping[str, list[float]]) -> dict[str, str]:
     tested = {
         name: values
         for name, values in others
-        if min(len(values), len(baseline)) >= statistics.FEWEST_SEEDS
+        if min(len(values), len(baseline)) >= statistics.fewest_seeds(len(others))
     }
     verdicts = dict.fromkeys(merits, TOO_FEW) | {first: BASELINE}
     differ = statistics.differ_from(baseline, list(tested.values())) if tested else []
