@@ -4,6 +4,7 @@ import pytest
 import critterlab
 from critterlab import CritterlabError
 from critterlab.evolution.selection import validate
+from critterlab.lab.experiment import Experiment
 
 TINY = {"generations": 4, "population": 8, "courses": 1, "validate_every": 1}
 
@@ -25,3 +26,13 @@ def test_lessons_shorten_training_in_turn_and_never_validation():
 def test_a_bad_lesson_is_refused(world, message):
     with pytest.raises(CritterlabError, match=message):
         critterlab.evolve("frog-e5", settings={"curriculum": [{"until": 9, "world": world}]})
+
+
+def test_a_setting_given_later_overrules_an_inherited_lesson():
+    def lessons(**settings):
+        plan = Experiment.load("frog").for_evolution(settings).plan
+        return [lesson.world for lesson in plan.curriculum]
+
+    assert "scoring" in lessons()[0]
+    assert "scoring" not in lessons(scoring="distance")[0]
+    assert lessons(curriculum=[{"until": 2, "world": {"steps": 9}}], steps=50) == [{"steps": 9}]

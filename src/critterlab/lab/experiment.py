@@ -137,7 +137,8 @@ class Experiment:
 
     def _with(self, settings: Table) -> "Experiment":
         table = self.table
-        for dotted, value in settings.items():
+        # A curriculum goes last, so that the world's settings beside it do not overrule it.
+        for dotted, value in sorted(settings.items(), key=lambda item: item[0] == "curriculum"):
             for key in reversed(dotted.split(".")):
                 value = {key: value}  # noqa: PLW2901
             table = layered(table, value)

@@ -51,7 +51,15 @@ def layered(base: Table, changes: Table, beside: Path = Path()) -> Table:
     world, inherited = changes.get("world"), base.get("world", {})
     if isinstance(world, dict) and isinstance(inherited, dict):
         _include(world, inherited, beside)
+        _overrule(base.get("curriculum"), world)
     return _merged(base, changes)
+
+
+def _overrule(lessons: object, world: Table) -> None:
+    """What a user sets must hold in training too, whatever an inherited lesson says."""
+    for lesson in lessons if isinstance(lessons, list) else []:
+        if isinstance(lesson, dict) and isinstance(own := lesson.get("world"), dict):
+            lesson["world"] = {key: value for key, value in own.items() if key not in world}
 
 
 def _of_script(script: Script, source: str) -> Table:
