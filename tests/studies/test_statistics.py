@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from critterlab.studies.statistics import chance_above, differ_from, interval, iqm
+from critterlab.studies.statistics import chance_above, differ_from, fewest_seeds, interval, iqm
 from critterlab.studies.table import Results, leaves
 
 samples = st.lists(st.integers(-50, 50).map(float), min_size=1, max_size=15)
@@ -61,3 +61,12 @@ def test_verdicts():
 
 def test_measures_reach_into_lists():
     assert leaves({"a": [{"r2": 1}], "b": {"c": "x"}}) == {"a.0.r2": 1, "b.c": "x"}
+
+
+@pytest.mark.parametrize("comparisons", [1, 6, 7, 30])
+def test_the_fewest_seeds_are_just_enough_for_runs_that_never_overlap(comparisons):
+    def found(seeds):
+        return all(differ_from(range(seeds), [range(100, 100 + seeds)] * comparisons))
+
+    assert found(needed := fewest_seeds(comparisons))
+    assert needed == 5 or not found(needed - 1)
