@@ -48,6 +48,7 @@ from .worlds.shapes import Label as Label
 from .worlds.shapes import Line as Line
 from .worlds.shapes import Polygon as Polygon
 from .worlds.shapes import View as View
+from .worlds.swarm import Swarm as Swarm
 from .worlds.world import Action as Action
 from .worlds.world import Controlled as Controlled
 from .worlds.world import Live as Live

@@ -44,6 +44,22 @@ export class Block {
   }
 }
 
+export type Programs<Name extends string> = Record<Name, Program>;
+
+/** A world's programs on one heap, with its live settings. */
+export async function loadPrograms<Name extends string>(config: {
+  programs: Record<Name, ProgramConfig>;
+  settings: { value: number | boolean }[];
+}): Promise<[Heap, Programs<Name>, Block]> {
+  const heap = new Heap();
+  const loading = Object.entries<ProgramConfig>(config.programs).map(async ([name, program]) => {
+    return [name, await Program.load(program, heap)];
+  });
+  const parameters = heap.block(1, config.settings.length);
+  parameters.floats.set(config.settings.map((setting) => Number(setting.value)));
+  return [heap, Object.fromEntries(await Promise.all(loading)), parameters];
+}
+
 export class Program {
   private constructor(
     private readonly heap: Heap,

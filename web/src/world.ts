@@ -1,7 +1,7 @@
 /** A compiled world, and the creatures in it. It holds no rule of any world. */
 import { weightCount } from "./brain";
 import type { Setting } from "./controls";
-import { type Block, Heap, Program, type ProgramConfig } from "./kernel";
+import { type Block, type Heap, loadPrograms, type ProgramConfig, type Programs } from "./kernel";
 import type { Scene } from "./painter";
 
 type ProgramName =
@@ -26,23 +26,15 @@ export interface WorldConfig {
 }
 
 export class World {
-  readonly parameters: Block;
-
   private constructor(
     readonly config: WorldConfig,
     readonly heap: Heap,
-    readonly programs: Record<ProgramName, Program>,
-  ) {
-    this.parameters = heap.block(1, config.settings.length);
-    this.parameters.floats.set(config.settings.map((setting) => Number(setting.value)));
-  }
+    readonly programs: Programs<ProgramName>,
+    readonly parameters: Block,
+  ) {}
 
   static async load(config: WorldConfig): Promise<World> {
-    const heap = new Heap();
-    const loading = Object.entries(config.programs).map(async ([name, program]) => {
-      return [name, await Program.load(program, heap)];
-    });
-    return new World(config, heap, Object.fromEntries(await Promise.all(loading)));
+    return new World(config, ...(await loadPrograms(config)));
   }
 }
 

@@ -1,6 +1,6 @@
 /** A compiled swarm, and the flocks in it. The layout is in worlds/swarm/programs.py. */
 import type { Setting } from "../controls";
-import { Block, Heap, Program, type ProgramConfig } from "../kernel";
+import { Block, type Heap, loadPrograms, type ProgramConfig, type Programs } from "../kernel";
 import type { Scene } from "../painter";
 
 type ProgramName = "begin" | "feel" | "advance" | "steer" | "measure" | "picture";
@@ -20,25 +20,15 @@ export interface SkyConfig {
 }
 
 export class Sky {
-  readonly parameters: Block;
-
   private constructor(
     readonly config: SkyConfig,
     readonly heap: Heap,
-    readonly programs: Record<ProgramName, Program>,
-  ) {
-    this.parameters = heap.block(1, config.settings.length);
-    this.parameters.floats.set(config.settings.map((setting) => Number(setting.value)));
-  }
+    readonly programs: Programs<ProgramName>,
+    readonly parameters: Block,
+  ) {}
 
   static async load(config: SkyConfig): Promise<Sky> {
-    const heap = new Heap();
-    const names = Object.keys(config.programs) as ProgramName[];
-    const loaded = await Promise.all(
-      names.map((name) => Program.load(config.programs[name], heap)),
-    );
-    const programs = Object.fromEntries(names.map((name, place) => [name, loaded[place]]));
-    return new Sky(config, heap, programs as Sky["programs"]);
+    return new Sky(config, ...(await loadPrograms(config)));
   }
 
   /** Gives one flock of each size that is asked for, since the heap frees nothing. */
