@@ -21,7 +21,7 @@ _SEARCH = {  # a step in Python costs a thousand of the kernel's, so steps are w
     "budget": 5_000_000,
     "population": 48,
     "courses": 2,
-    "hidden": [16],
+    "hidden": [],  # on scaled observations a linear brain goes far, and is found in few steps
     "validate_every": 10,
     "goal_checks": 3,
     "finalists": 1,
