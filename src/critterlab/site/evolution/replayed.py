@@ -58,7 +58,7 @@ class Replayed:
         holdout, threshold = self.result["holdout"], self.arena.threshold
         reward = holdout["reward"]
         yield Facts({
-            f"mean reward on {holdout['courses']:,} unseen courses": f"{reward or 0:,.1f}",
+            f"mean reward on {holdout['courses']:,} unseen courses": f"{reward or 0:,.2f}",
             "Gymnasium's threshold": "none" if threshold is None else f"{threshold:,g}",
             "the champion's generation": f"{self.champion.generation:,}",
             "steps lived in training": f"{self.result['steps']:,}",

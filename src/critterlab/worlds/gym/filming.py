@@ -4,6 +4,7 @@ import io
 import os
 from math import ceil
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from gymnasium import Env
@@ -18,6 +19,12 @@ from critterlab.worlds.simulation import Floats
 _MOST_FRAMES = 250
 _LARGEST = (600, 400)  # px
 _FPS_IF_UNSAID = 30
+# No screen, no sound, and no greeting on stdout, which may be one JSON object.
+_HEADLESS = {
+    "SDL_VIDEODRIVER": "dummy",
+    "SDL_AUDIODRIVER": "dummy",
+    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+}
 
 
 class Film(NamedTuple):
@@ -50,8 +57,6 @@ def record(arena: GymArena, brain: Brain, course: int) -> Floats:
 def film(arena: GymArena, brain: Brain, course: int) -> Film:
     if "rgb_array" not in arena.metadata.get("render_modes", ()):
         raise CritterlabError(f"gym:{arena.environment.id} draws no rgb_array pictures.")
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # stdout may be one JSON object
-    os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
     rewards = record(arena, brain, course)[:, -1]
     stride, last = ceil(len(rewards) / _MOST_FRAMES), len(rewards) - 1
     steps, passing = sorted({*range(0, last, stride), last}), iter(range(len(rewards)))
@@ -63,7 +68,8 @@ def film(arena: GymArena, brain: Brain, course: int) -> Film:
             pictures[-1].thumbnail(_LARGEST)
 
     try:
-        arena.watch(brain, course, shoot, render_mode="rgb_array")
+        with patch.dict(os.environ, _HEADLESS):
+            arena.watch(brain, course, shoot, render_mode="rgb_array")
     except DependencyNotInstalled:
         raise CritterlabError(
             "Gymnasium's pictures need pygame. Install critterlab[gym]."
