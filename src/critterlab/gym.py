@@ -46,8 +46,8 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         return self._episodes.observe()[0], {"course": course}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        reward, terminated, truncated = (each.item() for each in self._episodes.step(action))
-        return self._episodes.observe()[0], reward, terminated, truncated, {}
+        reward, terminated, truncated = (each[0] for each in self._episodes.step(action))
+        return self._episodes.observe()[0], float(reward), bool(terminated), bool(truncated), {}
 
     def render(self) -> Any:
         return self._episodes.pictures()[0] if self.render_mode else None
@@ -97,7 +97,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         if not lanes.any():
             return self._episodes.observe(), {}
         courses = np.zeros(self.num_envs, np.int64)
-        for lane in np.flatnonzero(lanes):
+        for lane in np.flatnonzero(lanes).tolist():
             if seeds[lane] is not None:
                 self._randoms[lane] = seeding.np_random(seeds[lane])[0]
             courses[lane] = _course(seeds[lane], self._randoms[lane])

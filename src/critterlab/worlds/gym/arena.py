@@ -84,7 +84,7 @@ class GymArena:
         senses, outputs = seen.copy(), np.zeros((count, self.sizes[-1]), np.float32)
         decide = _thinker(self.sizes).bind(outputs, senses, self._unsaturated(brains))
         rewards, steps, terminated = [0.0] * count, [0] * count, [False] * count
-        broken, live = ~np.isfinite(brains).all(axis=1), list(range(count))
+        broken, live = ~np.isfinite(brains.sum(axis=1)), list(range(count))
         with ExitStack() as stack:
             games = [stack.enter_context(self.environment.make(**options)) for _ in live]
             seen[:] = [flat(games[lane].reset(seed=int(courses[lane]))[0]) for lane in live]
