@@ -13,6 +13,8 @@ from hypothesis import settings
 
 import critterlab
 
+os.environ["OMP_NUM_THREADS"] = "1"  # torch is very slow on threads that must share cores
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -15,7 +15,9 @@ TARGETS = "A shipped experiment, a .toml experiment or body, a .py world, or gym
 Target = Annotated[str, typer.Argument(help=TARGETS)]
 Out = Annotated[Path | None, typer.Option(help="The run's folder. By default, runs/NAME-NUMBER.")]
 Seed = Annotated[int | None, typer.Option(help="The seed of all randomness. By default, 0.")]
-Threads = Annotated[int | None, typer.Option(help="By default, one for each core.")]
+Threads = Annotated[
+    int | None, typer.Option(help="By default, one for each core; half that for a model.")
+]
 Set = Annotated[
     list[str] | None,
     typer.Option(

@@ -6,7 +6,6 @@ from pathlib import Path
 from critterlab.errors import CritterlabError
 from critterlab.lab.evolution_run import EvolutionRun
 from critterlab.lab.experiment import Experiment, Overrides
-from critterlab.lab.progress import thread_count
 from critterlab.lab.ranking import Ranking, rank
 from critterlab.lab.report import Report
 from critterlab.lab.run import Run, Trial, open_run
@@ -27,7 +26,7 @@ def evaluate(
     They are tried in `world`, or else in the first run's. `settings` changes its rules.
     `chart` names an SVG, PDF or PNG file for a chart of where the brains fail.
     """
-    trial = Trial(courses, course_seed, settings or {}, thread_count(threads))
+    trial = Trial(courses, course_seed, settings or {}, threads)
     report = _report(subjects, world, trial)
     if chart is not None:
         if not isinstance(report, Ranking):

@@ -11,7 +11,7 @@ from critterlab.lab.arenas import search_arenas
 from critterlab.lab.evolution_run import EvolutionRun
 from critterlab.lab.experiment import Experiment, Overrides
 from critterlab.lab.inside import CONTROL, Dreamland
-from critterlab.lab.progress import gentle_interrupt, progress_bar, thread_count
+from critterlab.lab.progress import gentle_interrupt, model_threads, progress_bar, thread_count
 from critterlab.lab.run import Run, run_class
 from critterlab.lab.stopwatch import Stopwatch
 from critterlab.lab.targets import Target
@@ -49,7 +49,7 @@ def evolve(
     plan, strategy, stored = experiment.plan, experiment.strategy, experiment.evolution_table()
 
     real, lessons = search_arenas(experiment, thread_count(threads))
-    arena = dream.arena(thread_count(threads)) if dream else real
+    arena = dream.arena(model_threads(threads)) if dream else real
     stored |= dream.stored() if dream else {}
     if ancestor:
         ancestor.require_fit(arena.sizes[0], arena.sizes[-1], start)

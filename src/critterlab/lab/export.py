@@ -6,7 +6,6 @@ from typing import Any
 
 from critterlab.errors import CritterlabError, suggestion
 from critterlab.lab.experiment import Overrides
-from critterlab.lab.progress import thread_count
 from critterlab.lab.report import Report
 from critterlab.lab.run import Exporter, Run, Trial, open_run
 from critterlab.runs.files import write_bytes
@@ -49,7 +48,7 @@ def export(
         raise CritterlabError(
             f"{path} is inside the run, and is left as it is. Choose another --out."
         )
-    exporter(path, Trial(None, course, settings or {}, thread_count(None)))
+    exporter(path, Trial(None, course, settings or {}))
     return Exported(path)
 
 

@@ -12,11 +12,11 @@ from pydantic import Field
 
 from critterlab.errors import CritterlabError
 from critterlab.evolution.evaluation import result_line, summarise
-from critterlab.kernel import default_threads
 from critterlab.lab.evolution_run import EvolutionRun
 from critterlab.lab.experiment import Experiment, Overrides
 from critterlab.lab.families import family_of
 from critterlab.lab.model_run import ModelRun
+from critterlab.lab.progress import model_threads
 from critterlab.lab.run import Run, open_run
 from critterlab.models.checkpoints import START_AGAIN
 from critterlab.runs.files import Arrays, read_arrays, write_arrays
@@ -110,7 +110,7 @@ class InsideRun(EvolutionRun):
     @cached_property
     def training_arena(self) -> Arena:
         dream = Dreamland(self.experiment, read_arrays(self.path / DREAM, START_AGAIN))
-        return dream.arena(default_threads())
+        return dream.arena(model_threads())
 
     def page(self) -> Page:
         from critterlab.site.dream.inside import dreamed_upbringing

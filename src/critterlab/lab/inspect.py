@@ -9,7 +9,7 @@ from critterlab.errors import CritterlabError
 from critterlab.lab.experiment import Overrides
 from critterlab.lab.inspection import Inspection, Shelf
 from critterlab.lab.model_run import ModelRun
-from critterlab.lab.progress import progress_bar, thread_count
+from critterlab.lab.progress import model_threads, progress_bar
 from critterlab.lab.run import Run, Trial, open_run
 
 CHECKPOINTS = 16
@@ -30,7 +30,7 @@ def inspect(
     By default it covers every site and variable, and follows them through 16 checkpoints. The
     run keeps the result. One that no `sites`, `variables` or `settings` narrow joins its page.
     """
-    opened, trial = open_run(run), Trial(overrides=settings or {}, threads=thread_count(threads))
+    opened, trial = open_run(run), Trial(overrides=settings or {}, threads=model_threads(threads))
     if not isinstance(opened, ModelRun):
         raise CritterlabError(
             f"{opened.path} holds no model to inspect. Name a run that `critterlab learn` wrote."
@@ -50,7 +50,10 @@ def inspect(
     from critterlab.models.devices import torch_threads
     from critterlab.probing.inspection import Inspector
 
-    with torch_threads(trial.threads), progress_bar(opened.name, quiet=quiet) as update:
+    with (
+        torch_threads(model_threads(trial.threads)),
+        progress_bar(opened.name, quiet=quiet) as update,
+    ):
         inspector = Inspector(subject, opened.model, best, sites, variables)
         return shelf.put(inspector.inspect(steps, update))
 

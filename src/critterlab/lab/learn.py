@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from critterlab.lab.experiment import Experiment, Overrides
 from critterlab.lab.families import family_of, for_learning
 from critterlab.lab.model_run import ModelRun
-from critterlab.lab.progress import gentle_interrupt, progress_bar, thread_count
+from critterlab.lab.progress import gentle_interrupt, model_threads, progress_bar
 from critterlab.lab.stopwatch import Stopwatch
 from critterlab.lab.targets import Target
 from critterlab.runs.folder import claim
@@ -37,7 +37,7 @@ def learn(
     experiment = target if isinstance(target, Experiment) else Experiment.load(target)
     seeded = {} if seed is None else {"learn.seed": seed}
     experiment = for_learning(experiment, {**(settings or {}), **seeded})
-    family = family_of(experiment, thread_count(threads))
+    family = family_of(experiment, model_threads(threads))
 
     from critterlab.models.devices import choose_device, torch_threads
     from critterlab.models.training import Training

@@ -10,9 +10,9 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from critterlab.errors import CritterlabError
-from critterlab.kernel import default_threads
 from critterlab.lab.families import family_of, for_learning, learnable_parts
 from critterlab.lab.inspection import Shelf
+from critterlab.lab.progress import model_threads
 from critterlab.lab.report import Report
 from critterlab.lab.run import Exporter, Run, Trial
 from critterlab.lab.stopwatch import seconds_spent
@@ -58,7 +58,7 @@ class ModelRun(Run):
 
     @cached_property
     def family(self) -> AnyFamily:
-        return self._family or family_of(self.experiment, default_threads())
+        return self._family or family_of(self.experiment, model_threads())
 
     def model(self, step: int | None = None) -> Any:
         """The torch module at one of `checkpoints.steps`, or at the one that validation chose."""
@@ -138,7 +138,9 @@ class ModelRun(Run):
         )
 
     def _family_under(self, trial: Trial) -> AnyFamily:
-        family = family_of(for_learning(self.experiment, trial.overrides), trial.threads)
+        family = family_of(
+            for_learning(self.experiment, trial.overrides), model_threads(trial.threads)
+        )
         if trial.overrides and not family.reads_like(self.family):
             raise CritterlabError(
                 f"{self.path}: setting {', '.join(trial.overrides)} changes the model or what it "

@@ -73,3 +73,12 @@ def thread_count(threads: int | None) -> int:
     if threads is not None and not 1 <= threads <= MAX_THREADS:
         raise CritterlabError(f"threads is {threads}, but must be from 1 to {MAX_THREADS}.")
     return threads or default_threads()
+
+
+def model_threads(threads: int | None = None) -> int:
+    """Half of the cores, unless the user says otherwise.
+
+    Torch's threads wait for each other at every operation. With one on each core, one other busy
+    program, such as a browser, makes training four times slower than on a single thread.
+    """
+    return max(1, default_threads() // 2) if threads is None else thread_count(threads)

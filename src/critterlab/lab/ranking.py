@@ -12,6 +12,7 @@ from critterlab.errors import CritterlabError
 from critterlab.evolution.evaluation import Stretch, failures, percent, result_line, summarise
 from critterlab.lab.arenas import arena_for
 from critterlab.lab.experiment import Experiment
+from critterlab.lab.progress import thread_count
 from critterlab.lab.report import Report, text_table
 from critterlab.lab.run import Trial
 from critterlab.runs.files import write_bytes
@@ -109,7 +110,7 @@ def rank(experiment: Experiment, brains: Mapping[str, Brain], trial: Trial) -> R
     changed = experiment.changed(trial.overrides)
 
     def score(rules: Experiment, name: str, brain: Brain) -> Scored:
-        arena = arena_for(rules, brain.sizes[1:-1], trial.threads)
+        arena = arena_for(rules, brain.sizes[1:-1], thread_count(trial.threads))
         brain.require_fit(arena.sizes[0], arena.sizes[-1], name)
         measures = arena.run(brain.weights[None], courses)
         remarks = arena.world.remarks(measures) if isinstance(arena, KernelArena) else []

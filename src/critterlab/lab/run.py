@@ -35,7 +35,7 @@ class Trial:
     courses: int | None = None
     course_seed: int = 0
     overrides: Overrides = field(default_factory=dict)
-    threads: int = 1
+    threads: int | None = None
 
 
 Exporter = Callable[[Path, Trial], None]

@@ -29,7 +29,7 @@ def front(frog: Page | None, *, finished: bool) -> Page:
         "Each bird steers by its nearest neighbours as you watch. Only the flock's path is "
         "scripted. Click the sky to send a falcon.",
     )
-    hopping = []
+    hopping: list[Block] = []
     if frog and (champion := frog.figures.get("champion")):
         hopping = [replace(champion, title="A frog that nobody taught to hop")]
     lede = (
@@ -99,7 +99,7 @@ def with_studies(chapter: Page, studies: Sequence[Page]) -> Page:
 
 
 def with_commands(chapter: Page, commands: Sequence[str]) -> Page:
-    ending = [Text("These commands make every run in this chapter."), Code("\n".join(commands))]
+    ending: list[Block] = [Text("These commands make every run in this chapter."), Code("\n".join(commands))]
     return replace(chapter, blocks=[*chapter.blocks, *ending])
 
 

@@ -1,20 +1,8 @@
 import pytest
-import torch
 
 import critterlab
 
 SMALL = {"width": 32, "layers": 2, "context": 8, "batch": 512, "checkpoints": 3}
-
-
-@pytest.fixture(autouse=True)
-def _on_one_thread(monkeypatch):
-    """Torch's threads spin while they wait, which is very slow beside other test processes."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    with monkeypatch.context() as patch:
-        patch.setattr(torch, "set_num_threads", lambda _count: None)
-        yield
-    torch.set_num_threads(before)
 
 
 @pytest.fixture(scope="session")
