@@ -61,7 +61,7 @@ def frog(best: Told, earlier: Mapping[str, Told]) -> Page:
         "that we may choose is how to keep score."
     )
     return replace(
-        best.page, title="How do you ask for a hop?", lede=lede, blocks=_credited(blocks, credit)
+        _credited(best.page, blocks, credit), title="How do you ask for a hop?", lede=lede
     )
 
 
@@ -76,7 +76,7 @@ def flappy(best: Told, earlier: Mapping[str, Told]) -> Page:
         "that get further, and see how near to perfect that alone can come."
     )
     return replace(
-        best.page, title="Can a bird stop crashing?", lede=lede, blocks=_credited(blocks, credit)
+        _credited(best.page, blocks, credit), title="Can a bird stop crashing?", lede=lede
     )
 
 
@@ -99,7 +99,10 @@ def with_studies(chapter: Page, studies: Sequence[Page]) -> Page:
 
 
 def with_commands(chapter: Page, commands: Sequence[str]) -> Page:
-    ending: list[Block] = [Text("These commands make every run in this chapter."), Code("\n".join(commands))]
+    ending: list[Block] = [
+        Text("These commands make every run in this chapter."),
+        Code("\n".join(commands)),
+    ]
     return replace(chapter, blocks=[*chapter.blocks, *ending])
 
 
@@ -126,14 +129,14 @@ def _wishes(best: Told, earlier: Mapping[str, Told]) -> Iterator[Block]:
     )
     yield Text(
         "So we scale the distance by the time spent upright. That leaves another loophole, which "
-        "is to leap once and then sit still, so we also end any episode that stalls. Last, we keep "
-        "that score and search harder. This is what each asked for, and got."
+        "is to leap once and then sit still, so we also end any episode that stalls. Last, we make "
+        "falls costly and search harder. This is what each asked for, and got."
     )
     runs = {
         "distance": diver,
         "and staying upright": earlier["frog-e3"],
         "and never stalling": earlier["frog-e5"],
-        "the same, searched harder": best,
+        "and never falling, searched harder": best,
     }
     rows = [
         {
@@ -174,9 +177,9 @@ def _searches(best: Told, earlier: Mapping[str, Told]) -> Iterator[Block]:
     )
 
 
-def _credited(blocks: Sequence[Block], credit: Text) -> list[Block]:
+def _credited(page: Page, blocks: Sequence[Block], credit: Text) -> Page:
     place = blocks.index(_METHOD) + 1
-    return [*blocks[:place], credit, *blocks[place:]]
+    return replace(page, blocks=[*blocks[:place], credit, *blocks[place:]])
 
 
 def _before(
