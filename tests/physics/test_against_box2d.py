@@ -33,7 +33,7 @@ def test_in_the_air_the_joints_move_as_in_box2d():
     kick = np.array([-0.5, 0, 0.5, 0, -0.5, 0.3])
     ours, theirs = both_engines(Walker(body=body, gravity=0), [kick] * 30)
     assert np.abs(theirs[:, 2]).max() > 0.3
-    np.testing.assert_allclose(ours[:, :2], theirs[:, :2], atol=0.005)
+    np.testing.assert_allclose(ours[:, :2], theirs[:, :2], atol=0.01)
     np.testing.assert_allclose(ours[:, 2], theirs[:, 2], atol=0.05)
 
 

@@ -46,7 +46,7 @@ def test_one_corrupt_weight_is_a_mismatch(sites, visit):
 
 def test_the_champion_goes_as_far_on_any_course_as_it_does_in_python(sites, visit, frog_run):
     champion = figure(visit(sites["frog"]), "champion")
-    champion.get_by_label("Speed").select_option("16×")
+    champion.get_by_role("combobox").select_option("16×")
     champion.get_by_label("Course", exact=True).fill(str(2**30 + 7))
     metres = critterlab.evaluate(frog_run, courses=1, course_seed=7)["distance"]
     expect(champion.locator(".status")).to_contain_text(f" s: {metres:.1f} m", timeout=20_000)
@@ -84,11 +84,11 @@ def test_the_brain_view_moves(sites, visit):
 
 def test_a_generation_flies_until_its_last_bird_dies(sites, visit, flappy_run):
     crowd = figure(visit(sites["flappy"]), "crowd")
-    crowd.get_by_label("Speed").select_option("16×")
+    crowd.get_by_role("combobox").select_option("16×")
     expect(crowd).to_contain_text("The last of generation 1 crashed at", timeout=20_000)
     expect(crowd.locator(".aftermath canvas")).to_be_visible()
-    crowd.locator("[type=range]").press("End")
-    expect(crowd.locator(".value")).to_have_text(str(flappy_run["generations"]))
+    crowd.locator("[type=range]").first.press("End")
+    expect(crowd.locator(".value").first).to_have_text(str(flappy_run["generations"]))
     crowd.get_by_role("button", name="Pause").click()
     crowd.get_by_role("button", name="Restart").click()
     expect(crowd).to_contain_text("24 alive")

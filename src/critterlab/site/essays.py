@@ -33,12 +33,12 @@ def front(frog: Page | None, *, finished: bool) -> Page:
     if frog and (champion := frog.figures.get("champion")):
         hopping = [replace(champion, title="A frog that nobody taught to hop")]
     lede = (
-        "Two creatures evolved, and two transformers learned to be a world. All four were trained "
-        "from nothing on one computer, and all four really run on these pages."
+        "Creatures that evolve, and transformers that learn to be a world. Each was trained from "
+        "nothing on one computer, and each really runs on these pages."
     )
     closing = Text(
         "Each figure says whether it is live, recorded or an illustration. To train your own, run "
-        "`critterlab demo --seed 1`: the numbers, and some of the verdicts, will differ."
+        "`critterlab demo --seed 1 --out mine`: the numbers, and some of the verdicts, will differ."
     )
     return Page(
         "Home",
