@@ -38,6 +38,7 @@ COMMANDS = {
     "evolve, 10,000 generations": "evolve hover.py --set population=16 --set generations=10000 "
     "--out long",
     "evolve, frog-e5": "evolve frog-e5 --out frog",
+    "evaluate, 30 parts": "evaluate runs/worm-30-1",
     "evaluate, 1 course": "evaluate frog --courses 1",
     "evaluate, 10,000 courses": "evaluate frog --courses 10000",
     "evaluate, 100,000 courses": "evaluate frog --courses 100000",
@@ -57,6 +58,7 @@ COMMANDS = {
     "publish, 10,000 generations": "publish long",
     "publish, dream": "publish dream",
 }
+AGAIN = ("evaluate, 1 course", "evaluate, 30 parts")
 FRAME_RATE = """async () => {
     const start = await new Promise(requestAnimationFrame);
     let [now, frames] = [start, 0];
@@ -86,6 +88,10 @@ def commands() -> Iterator[tuple[str, str]]:
     for name, line in COMMANDS.items():
         done = command(*line.split(), folder=".")
         yield name, f"{done.seconds:6.2f} s {done.megabytes:6.0f} MB"
+    for name in AGAIN:
+        line = COMMANDS[name].split()
+        seconds = [command(*line, folder=".", cache="kernels").seconds for _ in range(2)]
+        yield f"{name}, with cached kernels", f"{seconds[1]:6.2f} s"
 
 
 def python() -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The frog, brain included, beside Box2D stepping the same frog with no brain."""
 
+import os
 import statistics
 import tempfile
 import time
@@ -51,7 +52,9 @@ def main() -> None:
     report("the same, 2 threads", f"{one['seconds'] / two['seconds']:.2f}x one thread")
     report("its peak memory", f"{two.megabytes:.0f} MB")
     program = arena.simulation.programs.advance(brain.sizes)
-    report("compiling the frog", f"{best_of(3, lambda: NativeKernel(program)):.2f} s")
+    with tempfile.TemporaryDirectory() as os.environ["CRITTERLAB_CACHE"]:
+        for when in ("compiling the frog", "loading it from the cache"):
+            report(when, f"{best_of(1, lambda: NativeKernel(program)):.2f} s")
     report("critterlab --help", f"{min(command('--help').seconds for _ in range(5)):.2f} s")
 
     runs = [command("evolve", "frog-e5", "--seed", seed, "--json") for seed in range(5)]

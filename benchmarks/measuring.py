@@ -1,6 +1,7 @@
 """What the benchmarks share. Run each by itself, on a machine that is doing nothing else."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -33,12 +34,18 @@ class Finished:
         return json.loads(self.output)[key]
 
 
-def command(*arguments: object, folder: str | None = None) -> Finished:
-    """Run critterlab from process start, in `folder` or an empty one, and watch its memory."""
+def command(*arguments: object, folder: str | None = None, cache: str | None = None) -> Finished:
+    """Run critterlab from process start, in `folder` or an empty one, and watch its memory.
+
+    It compiles all that it needs, unless `cache` is a folder that an earlier command filled.
+    """
     with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile("w+") as output:
         line = [sys.executable, "-m", "critterlab", *map(str, arguments)]
+        environment = os.environ | {"CRITTERLAB_CACHE": cache or f"{empty}/cache"}
         start, peak = time.perf_counter(), 0
-        process = psutil.Popen(line, cwd=folder or empty, stdout=output, stderr=subprocess.DEVNULL)
+        process = psutil.Popen(
+            line, cwd=folder or empty, env=environment, stdout=output, stderr=subprocess.DEVNULL
+        )
         while process.poll() is None:
             peak = max(peak, process.memory_info().rss)
             time.sleep(0.01)

@@ -30,9 +30,10 @@ AXE = Path(__file__).parents[1] / "web/node_modules/axe-core/axe.min.js"
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _with_no_record_of_trust(tmp_path_factory):
+def _with_no_trust_and_no_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CRITTERLAB_DATA", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("CRITTERLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
 
 

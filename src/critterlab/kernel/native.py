@@ -14,8 +14,9 @@ from llvmlite import binding as llvm
 from numpy.typing import NDArray
 
 from critterlab.errors import CritterlabError
+from critterlab.kernel.cache import CachedCode
 from critterlab.kernel.compiler import optimise
-from critterlab.kernel.driver import ENTRY, trace
+from critterlab.kernel.driver import ENTRY, Traced, trace
 from critterlab.kernel.program import Access, Kernel, Program, Words
 
 MAX_THREADS = 256
@@ -55,11 +56,7 @@ class NativeKernel(Kernel):
         self.width = width or host().width
         traced = trace(program, self.width)
         self._scratch_columns, self._least_columns = traced.scratch_columns, traced.least_columns
-        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-            host().name, host().features, opt=2, jit=True
-        )
-        self._engine = llvm.create_mcjit_compiler(optimise(traced, machine), machine)
-        self._engine.finalize_object()
+        self._engine = _load(traced)
         quartet = [ctypes.c_void_p, ctypes.c_uint32, ctypes.c_uint32, ctypes.c_void_p]
         signature = ctypes.CFUNCTYPE(None, *quartet * (1 + len(program.arguments)))
         self._run = signature(self._engine.get_function_address(ENTRY))
@@ -104,6 +101,20 @@ class NativeKernel(Kernel):
             self._run(counter, lanes, steps, scratch, *arguments)
 
         return work
+
+
+def _load(traced: Traced) -> llvm.ExecutionEngine:
+    triple = llvm.get_process_triple()
+    machine = llvm.Target.from_triple(triple).create_target_machine(
+        host().name, host().features, opt=2, jit=True
+    )
+    cached = CachedCode(str(traced.function.module), triple, host(), llvm.llvm_version_info)
+    code = cached.read()
+    module = llvm.parse_assembly("") if code else optimise(traced, machine)
+    engine = llvm.create_mcjit_compiler(module, machine)
+    engine.set_object_cache(lambda _module, made: cached.write(made), lambda _module: code)
+    engine.finalize_object()
+    return engine
 
 
 def _require_denormals(tiny: float = sys.float_info.min) -> None:
