@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from critterlab.evolution.behaviour import MEANINGS
+from critterlab.evolution.behaviour import DIVE, MEANINGS
 from critterlab.evolution.evaluation import percent
 from critterlab.site.flock.live import large_flock
 from critterlab.site.page import Block, Code, Contents, Figure, Heading, Link, Page, Rows, Text
@@ -127,10 +127,15 @@ def _wishes(best: Told, earlier: Mapping[str, Told]) -> Iterator[Block]:
         title="Scored by distance alone",
         caption=caption,
     )
+    outcome = (
+        "It took the bait." if gait == DIVE else "This one missed the trick, which is to dive."
+    )
     yield Text(
-        "So we scale the distance by the time spent upright. That leaves another loophole, which "
-        "is to leap once and then sit still, so we also end any episode that stalls. Last, we make "
-        "falls costly and search harder. This is what each asked for, and got."
+        f"{outcome} To make diving pointless, we scale the distance by the time spent upright. "
+        "That leaves another loophole, which is to leap once and then sit still, so we also end "
+        "any episode that stalls. Last, we make falls costly and search harder. This is what each "
+        "wish brought. Whether a loophole is found depends on the seed: "
+        "`critterlab study frog-scoring` counts how often."
     )
     runs = {
         "distance": diver,
@@ -155,7 +160,8 @@ def _wishes(best: Told, earlier: Mapping[str, Told]) -> Iterator[Block]:
 def _searches(best: Told, earlier: Mapping[str, Told]) -> Iterator[Block]:
     if not (classic := earlier.get("flappy-classic")):
         return
-    old, new = (run.result["holdout"]["completion_rate"] for run in (classic, best))
+    holdouts = (run.result["holdout"] for run in (classic, best))
+    old, new = (f"{percent(each['completion_rate'])} of {each['courses']:,}" for each in holdouts)
     yield Heading("Is finishing once enough?")
     yield Text(
         "The simplest search flies each generation on one course, and replaces the worse half with "
@@ -170,8 +176,8 @@ def _searches(best: Told, earlier: Mapping[str, Told]) -> Iterator[Block]:
     )
     effort = best.result["steps"] / classic.result["steps"]
     yield Text(
-        f"It completes {percent(old)} of unseen courses. The bird at the top of this page "
-        f"completes {percent(new)}. Its search also counted near misses, learned from every bird "
+        f"It completes {old} unseen courses. The bird at the top of this page "
+        f"completes {new}. Its search also counted near misses, learned from every bird "
         f"and not only the winners, and flew {effort:,.1f} times as many frames, so this is no "
         "fair race."
     )
