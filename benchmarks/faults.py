@@ -1,6 +1,7 @@
 """Kills evolve, learn, study and publish at random moments, and checks what they leave.
 
 Each job is started again after each kill, and must end with the very files of one never stopped.
+Name jobs to try only those.
 """
 
 import random
@@ -13,12 +14,12 @@ from pathlib import Path
 import psutil
 from measuring import report
 
-KILLS_EACH = int(sys.argv[1]) if sys.argv[1:] else 25
+KILLS_EACH = 25
 JOBS = {
     "evolve": "evolve flappy --set generations=150 --set validation_courses=50",
     "learn": "learn flock --threads 1 --set updates=300 --set clips=32 --set flights=1",
     "study": "study frog-energy --seeds 2 --set generations=25 --set finalists=2",
-    "publish": "publish evolve-whole",
+    "publish": "publish bird",
 }
 TIMED = ("timing.json", ".lock")
 
@@ -57,14 +58,16 @@ def contents(folder: Path) -> dict[Path, bytes]:
 
 def main(scratch: Path) -> None:
     chance = random.Random(0)
-    for name, line in JOBS.items():
+    run("evolve flappy --set generations=20", scratch / "bird")
+    for name in sys.argv[1:] or JOBS:
+        line = JOBS[name]
         start = time.perf_counter()
         run(line, whole := scratch / f"{name}-whole")
         seconds, kills, finished = time.perf_counter() - start, 0, 0
         while kills < KILLS_EACH:
             out = scratch / f"{name}-{finished}"
             while not run(
-                line, out, chance.uniform(0.1, 0.9) * seconds if kills < KILLS_EACH else None
+                line, out, chance.uniform(0.05, 0.8) * seconds if kills < KILLS_EACH else None
             ):
                 kills += 1
             finished += 1

@@ -35,7 +35,7 @@ def demo(
 ) -> Site:
     """Train every chapter, or one, under `out`. The same call again resumes.
 
-    With `show`, the site is served until Ctrl-C. `full` adds the studies, which take about an hour.
+    With `show`, the site is served until Ctrl-C. `full` adds studies over many seeds.
     """
     workshop = _Workshop(Path(out), seed, _chosen(chapter), quiet)
     with ExitStack() as stack:
