@@ -4,6 +4,7 @@ import os
 import statistics
 import tempfile
 import time
+import timeit
 
 import numpy as np
 from box2d_walker import Box2DWalker
@@ -38,19 +39,26 @@ def main() -> None:
         brain, recording = run.champion.brain, run.recording
     arena = KernelArena(walker, (16, 16))
     outputs = arena.simulation.activations(recording, brain)[:-1, -brain.sizes[-1] :]
-    peer = box2d_steps_a_second(walker, outputs)
-    report("Box2D, bare steps", f"{600e3 / peer:.2f} ms an episode")
-
     brains, courses = np.tile(brain.weights, (96, 1)), Split.HOLDOUT.courses(10)
     steps = arena.run(brains, courses)["steps"].sum()
-    ours = steps / best_of(10, lambda: arena.run(brains, courses))
-    report("full episodes, 1 thread", f"{600e3 / ours:.3f} ms an episode, {ours / peer:.0f}x")
 
-    one, two = (command("evolve", "frog-e5", "--threads", n, "--json") for n in (1, 2))
-    rate = one["steps"] / one["seconds"]
-    report("a frog-e5 run, 1 thread", f"{one['seconds']:.1f} s, {rate / peer:.0f}x")
-    report("the same, 2 threads", f"{one['seconds'] / two['seconds']:.2f}x one thread")
-    report("its peak memory", f"{two.megabytes:.0f} MB")
+    def a_round() -> tuple[float, ...]:
+        peer = box2d_steps_a_second(walker, outputs)
+        ours = steps / statistics.median(
+            timeit.repeat(lambda: arena.run(brains, courses), number=1)
+        )
+        one, two = (command("evolve", "frog-e5", "--threads", n, "--json") for n in (1, 2))
+        rate, gain = one["steps"] / one["seconds"], one["seconds"] / two["seconds"]
+        return peer, ours, ours / peer, one["seconds"], rate / peer, gain, two.megabytes
+
+    # A shared machine's speed drifts, so each ratio is taken within a round.
+    medians = np.median([a_round() for _ in range(5)], axis=0)
+    peer, ours, episode_ratio, seconds, run_ratio, gain, megabytes = medians
+    report("Box2D, bare steps", f"{600e3 / peer:.2f} ms an episode")
+    report("full episodes, 1 thread", f"{600e3 / ours:.3f} ms an episode, {episode_ratio:.0f}x")
+    report("a frog-e5 run, 1 thread", f"{seconds:.1f} s, {run_ratio:.0f}x")
+    report("the same, 2 threads", f"{gain:.2f}x one thread")
+    report("its peak memory", f"{megabytes:.0f} MB")
     program = arena.simulation.programs.advance(brain.sizes)
     with tempfile.TemporaryDirectory() as os.environ["CRITTERLAB_CACHE"]:
         for when in ("compiling the frog", "loading it from the cache"):

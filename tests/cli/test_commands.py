@@ -55,7 +55,7 @@ def test_list_explains_every_setting(cli, name):
         ("evolve frog --set scoring=fast", "must be 'distance', 'survival'"),
         (
             "evolve frog --set body.joints.knee.torque=-30",
-            "joints.knee.torque is -30, but must be above 0.",
+            "joints.knee.torque is -30, but must be at least 0.000000001.",
         ),
         ("evolve frog --set strategy=cma", "separable_cma"),
         ("evolve frog --set strategy=annealing", "There is no strategy 'annealing'"),

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from llvmlite import ir
 
 from critterlab.kernel.emitter import WORD, Emitter
+from critterlab.kernel.interleaving import interleave
 from critterlab.kernel.memory import CompiledMemory
 from critterlab.kernel.primitives import WHOLE
 from critterlab.kernel.program import Access, Program
@@ -50,6 +51,9 @@ def trace(program: Program, width: int) -> Traced:
             pointer.add_attribute("noalias")
     driver = _Driver(program, function, width)
     memories = driver.emit_loop()
+    if width > 1:
+        for block in function.blocks:
+            interleave(block)
     return Traced(function, driver.emit.scratch_columns, [m.least_columns for m in memories])
 
 

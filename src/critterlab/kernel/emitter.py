@@ -1,6 +1,6 @@
 """Writes LLVM IR while a program's Python runs once on symbolic values."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from llvmlite import ir
 from numpy.typing import NDArray
 
 from critterlab.errors import LaneError
-from critterlab.kernel.primitives import WHOLE, Kind
+from critterlab.kernel.primitives import WHOLE, Emit, Kind
 
 WORD = WHOLE.llvm
 _current: ContextVar["Emitter | None"] = ContextVar("emitter", default=None)
@@ -32,6 +32,17 @@ class Symbol:
 
 
 Value = Symbol | NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class _Splat(ir.Value):  # type: ignore[misc]
+    """One constant in every lane. llvmlite would write each lane out, which is slow."""
+
+    type: ir.VectorType
+    constant: ir.Constant
+
+    def get_reference(self) -> str:
+        return f"splat ({self.constant})"
 
 
 def is_vector(value: ir.Value) -> bool:
@@ -56,6 +67,7 @@ class Emitter:
         self.scratch_columns = 0
         self._scratch = scratch
         self._scope = Scope()
+        self._made: dict[Hashable, Symbol] = {}
 
     @contextmanager
     def scope(self) -> Iterator[None]:
@@ -82,6 +94,16 @@ class Emitter:
             )
         return value.llvm
 
+    def operation(self, emit: Emit, operands: list[tuple[Value, Kind]]) -> Symbol:
+        """Worlds work the same things out many times over, and each is written only once."""
+        key = emit, *(v.llvm if isinstance(v, Symbol) else (v.tobytes(), k) for v, k in operands)
+        if (made := self._made.get(key)) is None or not made.scope.is_open:
+            values = [self.operand(*each) for each in operands]
+            if any(map(is_vector, values)):
+                values = [self.splat(value) for value in values]
+            made = self._made[key] = self.symbol(emit(self.builder, *values))
+        return made
+
     def vector_type(self, kind: Kind) -> ir.Type:
         return ir.VectorType(kind.llvm, self.width) if self.width > 1 else kind.llvm
 
@@ -89,6 +111,8 @@ class Emitter:
         if is_vector(value) or self.width == 1:
             return value
         vector = ir.VectorType(value.type, self.width)
+        if isinstance(value, ir.Constant):
+            return _Splat(vector, value)
         blank = ir.Constant(vector, ir.Undefined)
         first = self.builder.insert_element(blank, value, WORD(0))
         return self.builder.shuffle_vector(first, blank, ir.Constant(self.vector_type(WHOLE), None))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from critterlab.errors import LaneError
 from critterlab.kernel import primitives as p
-from critterlab.kernel.emitter import Symbol, Value, emitter, is_vector
+from critterlab.kernel.emitter import Symbol, Value, emitter
 from critterlab.kernel.primitives import BOOL, FLOAT, WHOLE, Kind, Primitive
 
 Number: TypeAlias = "Lanes | float"
@@ -165,10 +165,8 @@ def apply(primitive: Primitive, *operands: Lanes) -> Lanes:
     if not any(isinstance(operand.value, Symbol) for operand in operands):
         with np.errstate(all="ignore"):
             return Lanes(np.asarray(primitive.numpy(*(each.value for each in operands))), gives)
-    values = [operand.llvm() for operand in operands]
-    if any(map(is_vector, values)):
-        values = [emitter().splat(value) for value in values]
-    return emitted(primitive.llvm[takes](emitter().builder, *values), gives)
+    typed = [(operand.value, operand.kind) for operand in operands]
+    return Lanes(emitter().operation(primitive.llvm[takes], typed), gives)
 
 
 def emitted(value: ir.Value, kind: Kind) -> Lanes:
@@ -237,6 +235,8 @@ def _is_whole_literal(value: Number) -> bool:
 
 def _alike(a: Number, b: Number) -> tuple[Lanes, Lanes]:
     """Both as one kind: whole if a whole lane value meets no fraction, else float or bool."""
+    if any(isinstance(x, Lanes) and x.kind is FLOAT for x in (a, b)):
+        return real(a), real(b)
     kinds = {constant(x).kind for x in (a, b) if not _is_whole_literal(x)}
     if WHOLE in kinds and FLOAT not in kinds:
         return whole(a), whole(b)

@@ -40,8 +40,7 @@ def host() -> Processor:
     features = llvm.get_host_cpu_features()
     if without := os.environ.get("CRITTERLAB_WITHOUT"):
         features.update({name: False for name in features if name.startswith(without)})
-    # One AVX-512 register, or two narrower ones, each of which fills the other's waits.
-    width = 16 if features.get("avx2") else 8
+    width = 16 if features.get("avx512f") else 8
     return Processor(llvm.get_host_cpu_name(), features.flatten(), width)
 
 

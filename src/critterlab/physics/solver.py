@@ -82,14 +82,22 @@ def _solve_velocities(
     for hinge, at_pin in zip(hinges, motion.hinges, strict=True):
         hinge.warm_start(motion.velocities, at_pin)
 
-    def iterate(_turn: Lanes, motion: Motion) -> Motion:
-        for hinge, at_pin in zip(hinges, motion.hinges, strict=True):
+    middle = len(hinges) // 2
+
+    def begin(motion: Motion) -> Motion:
+        for hinge, at_pin in zip(hinges[:middle], motion.hinges[:middle], strict=True):
+            hinge.solve(motion.velocities, at_pin)
+        return motion
+
+    def finish(motion: Motion) -> Motion:
+        for hinge, at_pin in zip(hinges[middle:], motion.hinges[middle:], strict=True):
             hinge.solve(motion.velocities, at_pin)
         for contact, on_ground in zip(contacts, motion.contacts, strict=True):
             contact.solve(motion.velocities, on_ground)
         return motion
 
-    return repeat(VELOCITY_ITERATIONS, iterate, motion)
+    # The loop is cut in mid-iteration, so that the hips need not wait for the feet.
+    return finish(repeat(VELOCITY_ITERATIONS - 1, lambda _, m: begin(finish(m)), begin(motion)))
 
 
 def _solve_positions(

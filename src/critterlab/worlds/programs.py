@@ -58,9 +58,10 @@ class Programs:
 
         def body(episode: Memory, parameters: Memory, weights: Memory) -> None:
             world: AnyControlled = self._live(parameters)
-            senses = _floats(world.sense(episode.unpack(self.layout).state).values())
+            before = episode.unpack(self.layout)
+            senses = _floats(world.sense(kernel.copied(before.state)).values())
             outputs = think(sizes, weights, senses)[-1]
-            self._step(world, episode, outputs, must_be_finite=senses + outputs)
+            episode.pack(self.layout, self._step(world, before, outputs, senses + outputs))
 
         return Program(body, _ONE_INPUT, halts=True)
 
@@ -117,12 +118,11 @@ class Programs:
 
     def _obey(self, world: AnyWorld, episode: Memory, actions: list[Lanes]) -> None:
         clipped = [kernel.clip(action, -1.0, 1.0) for action in actions]
-        self._step(world, episode, clipped, must_be_finite=actions)
+        episode.pack(self.layout, self._step(world, episode.unpack(self.layout), clipped, actions))
 
     def _step(
-        self, world: AnyWorld, episode: Memory, actions: list[Lanes], must_be_finite: list[Lanes]
-    ) -> None:
-        before = episode.unpack(self.layout)
+        self, world: AnyWorld, before: Episode, actions: list[Lanes], must_be_finite: list[Lanes]
+    ) -> Episode:
         state = world.step(before.state, Action(zip(self.actions, actions, strict=True)))
         steps = before.steps + 1
         ways = {
@@ -133,7 +133,7 @@ class Programs:
         ending = kernel.whole(0)
         for name, holds in reversed(ways.items()):
             ending = kernel.where(holds, self.endings.index(name), ending)
-        episode.pack(self.layout, Episode(ending, steps, state))
+        return Episode(ending, steps, state)
 
     def _live(self, parameters: Memory) -> Any:
         return self._with_live(parameters.window(0, [FLOAT] * len(self.parameters)))

@@ -1,5 +1,6 @@
 """The body file. Metres, kilograms and radians; y is up; every point is in the rest pose."""
 
+from math import tau
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -10,9 +11,11 @@ from critterlab.worlds.shapes import Colour
 
 MAX_PARTS = 64
 MAX_CIRCLES = 16
+LEAST_RANGE = 0.001  # rad
 
 Coordinate = Annotated[float, Field(ge=-10, le=10)]
 Point = tuple[Coordinate, Coordinate]
+Amount = Annotated[float, Field(ge=1e-9, le=1e9)]
 
 
 class Touch(Settings):
@@ -40,9 +43,9 @@ class Mark(Settings):
 
 
 class Part(Settings):
-    mass: float = Field(gt=0)
+    mass: Amount
     """In kilograms."""
-    inertia: float = Field(gt=0)
+    inertia: Amount
     """About its centre, in kg m²."""
     centre: Point
     """Of its mass."""
@@ -64,14 +67,20 @@ class Joint(Settings):
     at: Point
     """Where its pin is."""
     range: tuple[float, float]
-    """The child's least and greatest angle from rest, anticlockwise."""
-    torque: float = Field(gt=0)
+    """The child's least and greatest angle from rest, in radians anticlockwise."""
+    torque: Amount
     """The most that its motor gives, in N m."""
 
     @model_validator(mode="after")
-    def _range_rises(self) -> Self:
-        if self.range[0] >= self.range[1]:
-            raise ValueError(f"has the range {list(self.range)}. Put the smaller angle first.")
+    def _range_can_turn(self) -> Self:
+        lower, upper = self.range
+        if max(abs(lower), abs(upper)) > tau:
+            raise ValueError(f"has the range {[lower, upper]}. Use radians: a whole turn is 6.28.")
+        if upper - lower < LEAST_RANGE:
+            raise ValueError(
+                f"has the range {[lower, upper]}. Put the smaller angle first, "
+                f"and keep them at least {LEAST_RANGE} apart."
+            )
         return self
 
 
