@@ -23,6 +23,7 @@ WIDTH, HEIGHT = 560, 240
 PICTURE_KINDS = ("svg", "pdf", "png")
 _INK, _RULE = "#3b4a45", "#dfe5e1"  # style.css swaps these two in the dark
 _MOST_POINTS = 400
+_NARROW = 280
 
 
 def plot(records: Records, width: int = WIDTH, height: int = HEIGHT) -> alt.Chart:
@@ -65,9 +66,14 @@ def svg(chart: Chart) -> str:
 
 
 def drawing(name: str, chart: Chart) -> Drawing:
-    # Vega numbers its clips and gradients from 1 in each chart, and a page holds several charts.
-    own_ids = re.sub(r'( id="|url\(#)', rf"\1{name}-", svg(chart))
-    return Drawing(own_ids, Asset(f"{name}.csv", csv(chart).encode()))
+    narrow = _narrowed(_spec(chart))
+    narrow["config"]["axis"] |= {"labelLimit": 130, "tickCount": 4}
+    narrow["config"]["legend"] |= {"columns": 2, "labelLimit": 150}
+    return Drawing(
+        _with_own_ids(name, svg(chart)),
+        _with_own_ids(f"{name}-narrow", _rendered(to_json(narrow, indent=None))),
+        Asset(f"{name}.csv", csv(chart).encode()),
+    )
 
 
 def csv(chart: Chart) -> str:
@@ -91,6 +97,23 @@ def files(name: str, chart: Chart) -> dict[str, bytes]:
 
 def _spec(chart: Chart) -> dict[str, Any]:
     return chart.to_dict(validate=False)
+
+
+def _narrowed(spec: Any) -> Any:
+    """Each panel at most as wide as a phone, and panels one above another."""
+    if isinstance(spec, list):
+        return [_narrowed(each) for each in spec]
+    if not isinstance(spec, dict):
+        return spec
+    narrow = {key: it if key == "datasets" else _narrowed(it) for key, it in spec.items()}
+    if isinstance(narrow.get("width"), int):
+        narrow["width"] = min(narrow["width"], _NARROW)
+    return narrow | {"columns": 1} if "facet" in narrow and "columns" in narrow else narrow
+
+
+def _with_own_ids(name: str, picture: str) -> str:
+    """Vega numbers its clips and gradients from 1 in each chart, and a page holds several."""
+    return re.sub(r'( id="|url\(#)', rf"\1{name}-", picture)
 
 
 @lru_cache(64)

@@ -70,6 +70,7 @@ class Drawing:
     """A chart, as SVG of our own making, and its data."""
 
     svg: str
+    narrow_svg: str  # for phones, where the other's text would shrink too far
     csv: Asset
 
 

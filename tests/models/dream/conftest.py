@@ -2,7 +2,7 @@ import pytest
 
 import critterlab
 
-SMALL = {"width": 32, "layers": 2, "context": 8, "batch": 512, "checkpoints": 3}
+SMALL = {"width": 32, "heads": 4, "context": 8, "batch": 512, "muon_rate": 0.02, "checkpoints": 3}
 
 
 @pytest.fixture(scope="session")

@@ -110,7 +110,7 @@ def test_evaluate_repeats_the_audit_and_takes_the_guard(dream_run, cli):
     assert "real game" in cli("evaluate", dream_run.path, "--courses", 1).stdout
 
 
-@pytest.mark.parametrize("setting", ["sight=original", "width=16", "heads=8", "pipe_width=60"])
+@pytest.mark.parametrize("setting", ["sight=original", "width=16", "heads=2", "pipe_width=60"])
 def test_evaluate_refuses_what_the_weights_cannot_follow(dream_run, cli, setting):
     refused = cli("evaluate", dream_run.path, "--set", setting)
     assert refused.returncode == 2

@@ -51,7 +51,10 @@ def test_cached_equals_uncached_over_whole_rollouts(dream_run, real, edits):
     sites = Sites(["blocks.1"], edits)
     uncached = torch.cat(whole(model, real, sites), -1)[0], sites.recorded["blocks.1"][0]
     for steps, expected in zip((logits, activations), uncached, strict=True):
-        assert (torch.stack(steps, 1)[real.lived] - expected).abs().max() < 1e-4
+        # An unlikely bin's logit runs to the hundreds, where float32 itself is that coarse.
+        torch.testing.assert_close(
+            torch.stack(steps, 1)[real.lived], expected, atol=1e-4, rtol=1e-5
+        )
     assert real.steps.max() == 150
     assert len(sizes) == 1
 

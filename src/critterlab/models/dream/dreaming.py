@@ -50,7 +50,7 @@ def next_frame(
         return value
 
     x = model.think(frames[:, None], levels[:, None], age.reshape(1, 1), cache, sites)
-    logits = model.read(x[:, 0], frames, choose)
+    logits = model.read(x[:, 0], frames, levels, choose)
     choose(len(slots) - 1, logits[-1])
     return torch.stack(values, dim=-1), logits
 

@@ -12,17 +12,21 @@ MAX_AUDIT_FRAMES = 10_000_000
 
 
 class DreamRecipe(Recipe):
-    updates: int = Field(10_000, ge=1, le=10_000_000)
+    updates: int = Field(6000, ge=1, le=10_000_000)
     """Steps of the optimiser."""
     batch: int = Field(1024, ge=16, le=MAX_BATCH_FRAMES)
     """Frames in one update, from whole episodes laid end to end."""
-    rate: float = Field(0.01, gt=0)
+    rate: float = Field(0.005, gt=0)
     """AdamW's highest learning rate."""
+    muon_rate: float = Field(0.01, gt=0)
+    """Muon's highest learning rate."""
+    weight_decay: float = Field(0.1, ge=0)
+    """Of the matrices of the blocks."""
     width: int = Field(64, ge=8, le=1024)
     """Numbers that stand for one frame."""
-    layers: int = Field(3, ge=1, le=24)
+    layers: int = Field(2, ge=1, le=24)
     """Blocks of attention and MLP."""
-    heads: int = Field(4, ge=1, le=32)
+    heads: int = Field(8, ge=1, le=32)
     """Of attention, in each block. They share out the width."""
     context: int = Field(32, ge=2, le=512)
     """Frames that each block looks back over, which is the size of the cache."""

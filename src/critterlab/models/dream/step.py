@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from critterlab.models.dream.dreaming import Dream, next_frame
-from critterlab.models.dream.transformer import Transformer
+from critterlab.models.dream.transformer import Cache, Transformer
 from critterlab.models.sites import Sites
 from critterlab.worlds.courses import Split
 from critterlab.worlds.playing import RealGame, blended
@@ -31,7 +31,7 @@ class Step(nn.Module):
             "frame": torch.zeros(len(tokeniser.fields)),
             "levels": torch.zeros(len(tokeniser.actions)),
             "age": torch.zeros(1),
-            "cache": torch.stack(model.empty_cache(1)),
+            "cache": _flat(model.empty_cache(1)),
             "noise": torch.zeros(len(tokeniser.dreamed)),
             "temperature": torch.zeros(1),
             "steering": torch.zeros(len(model.site_names), model.recipe.width),
@@ -49,7 +49,9 @@ class Step(nn.Module):
     ) -> tuple[Tensor, ...]:
         names = self.model.site_names
         pushes = {name: partial(torch.add, steering[row]) for row, name in enumerate(names)}
-        sites, kept = Sites(names, pushes), [past.clone() for past in cache]
+        sites, empty = Sites(names, pushes), self.model.empty_cache(1)
+        parts = torch.split(cache, [each.numel() for each in empty])
+        kept = [part.reshape(like.shape).clone() for part, like in zip(parts, empty, strict=True)]
         values, logits = next_frame(
             self.model,
             frame.long()[None],
@@ -65,7 +67,7 @@ class Step(nn.Module):
             logits[-1].softmax(-1) @ torch.tensor(self.deadly),
             _probabilities(logits),
             torch.stack([sites.recorded[name][0, 0] for name in names]),
-            torch.stack(kept),
+            _flat(kept),
         )
 
 
@@ -95,6 +97,10 @@ def recorded_dream(model: Transformer, sight: Sight, steps: int) -> NDArray[np.f
             believed = _probabilities(dream.logits).numpy()
             rows.append(np.concatenate([*inputs, dream.frames[0], status, believed]))
     return np.array(rows, np.float32)
+
+
+def _flat(cache: Cache) -> Tensor:
+    return torch.cat([each.flatten() for each in cache])
 
 
 def _probabilities(logits: list[Tensor]) -> Tensor:

@@ -1,9 +1,10 @@
 """The decoder-only transformer that is the game.
 
-- A frame's tokens and its action are summed into one position. That makes a frame cost one pass,
-  and not one for each token.
-- Small heads then read off the next frame slot by slot, each seeing the slots before it. A head
-  scores only its own slot's tokens, so no frame can be malformed.
+- A frame's tokens and the action that led to it are summed into one position. That makes a frame
+  cost one pass, and not one for each token.
+- Small heads then take the next action, and read off the next frame slot by slot. So the blocks
+  must hold the state of the game, whatever is done next. A head scores only its own slot's tokens,
+  so no frame can be malformed.
 - Attention sees the last `context` frames, and knows only how long ago each was (Shaw et al.,
   2018). With no absolute position, a cache of that size serves a dream of any length.
 - The head of the status also sees how far the fields are from one another.
@@ -19,17 +20,20 @@ from typing import cast
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding, linear, pad, silu
+from torch.nn.functional import embedding, linear, pad, silu, softplus
 
 from critterlab.models.dream.recipe import DreamRecipe
 from critterlab.models.dream.tokens import Slot, Tokeniser
 from critterlab.models.sites import UNTOUCHED, Sites
 
-Cache = list[Tensor]  # a ring a block: (keys and values, dreams, heads, context, head's width)
+Cache = list[Tensor]
+"""A ring for each block, of (keys and values, dreams, heads, context, head's width); and then the
+last action, as (1, dreams, actions)."""
 Choose = Callable[[int, Tensor], Tensor]  # (a slot's index, its logits) -> its value
 
 _WAVES = 16
 _NEAR = 8  # bins each way that a head can score by distance
+_PEAK = 8  # so that near moves begin as far likelier than the rest
 
 
 def normed(x: Tensor) -> Tensor:
@@ -154,31 +158,49 @@ class Block(nn.Module):
         self.mlp = Mlp(recipe.width)
 
 
-class Readout(nn.Module):
-    """The logits of one slot's tokens."""
+class Move(nn.Module):
+    """Scores each bin of a field by how far it is from the last one.
+
+    Near moves lie under one bell, unless the field is random. All far moves one way score alike.
+    """
 
     distances: Tensor
+
+    def __init__(self, slot: Slot, width: int) -> None:
+        super().__init__()
+        self.random = slot.random
+        self.score = nn.Linear(width, 2 * _NEAR + 3 if slot.random else 4)
+        bins = torch.arange(slot.size)
+        distances = (bins - bins[:, None]).clamp(-_NEAR - 1, _NEAR + 1) + _NEAR + 1
+        self.register_buffer("distances", distances, persistent=False)
+
+    def forward(self, x: Tensor, last: Tensor) -> Tensor:
+        scores: Tensor = self.score(x).float()
+        if not self.random:
+            middle, sharpness, far_down, far_up = scores.chunk(4, -1)
+            misses = torch.arange(-_NEAR, _NEAR + 1, device=x.device) - middle
+            bell = _PEAK - misses.square() * softplus(sharpness)
+            scores = torch.cat([far_down, bell, far_up], -1)
+        return scores.gather(-1, embedding(last, self.distances))
+
+
+class Readout(nn.Module):
+    """The logits of one slot's tokens."""
 
     def __init__(self, slot: Slot, width: int, *, fourier: bool) -> None:
         super().__init__()
         self.table = Table(slot.size, width, fourier=fourier, scale=0.02)
         self.bias = nn.Parameter(torch.zeros(slot.size))
-        self.near = nn.Linear(width, 2 * _NEAR + 3) if fourier else None
-        bins = torch.arange(slot.size)
-        distances = (bins - bins[:, None]).clamp(-_NEAR - 1, _NEAR + 1) + _NEAR + 1
-        self.register_buffer("distances", distances, persistent=False)
+        self.move = Move(slot, width) if fourier else None
 
     def forward(self, x: Tensor, last: Tensor | None) -> Tensor:
         x = normed(x)
         logits = linear(x, self.table(), self.bias).float()
-        if self.near is None or last is None:
-            return logits
-        near: Tensor = self.near(x).float()
-        return logits + near.gather(-1, embedding(last, self.distances))
+        return logits + self.move(x, last) if self.move else logits
 
 
 class Transformer(nn.Module):
-    """Every site holds (dreams, frames, width): frame t, and the action that follows it."""
+    """Every site holds (dreams, frames, width): frame t, and the action that led to it."""
 
     def __init__(self, tokeniser: Tokeniser, recipe: DreamRecipe) -> None:
         super().__init__()
@@ -190,8 +212,9 @@ class Transformer(nn.Module):
 
         self.inputs = nn.ModuleList(map(table, [*fields, *tokeniser.actions]))
         self.blocks = nn.ModuleList(Block(recipe) for _ in range(recipe.layers))
+        self.actions = nn.ModuleList(map(table, tokeniser.actions))
         self.chosen = nn.ModuleList(map(table, fields))
-        self.heads = nn.ModuleList(Mlp(width) for _ in fields)  # the first slot needs none
+        self.heads = nn.ModuleList(Mlp(width) for _ in tokeniser.dreamed)
         self.offsets = Offsets(fields, width) if fourier and len(fields) > 1 else None
         self.readouts = nn.ModuleList(
             Readout(slot, width, fourier=fourier and slot in fields) for slot in tokeniser.dreamed
@@ -217,7 +240,7 @@ class Transformer(nn.Module):
         if ages is None:
             ages = torch.arange(frames.shape[1], device=frames.device)[None]
         x = self.think(frames, levels, ages, None, sites)
-        return self.read(x, frames, lambda slot, _logits: following[..., slot])
+        return self.read(x, frames, levels, lambda slot, _logits: following[..., slot])
 
     def think(
         self, frames: Tensor, levels: Tensor, ages: Tensor, cache: Cache | None, sites: Sites
@@ -228,9 +251,10 @@ class Transformer(nn.Module):
         spare, newest = (0, ages[0, 0]) if cache else (-length % context, context - 1)
         lags = (newest + context - torch.arange(context, device=frames.device)) % context
         unseen = torch.where(lags > pad(ages, (0, spare))[:, None, :, None], -inf, 0.0)
-        slots = zip(torch.cat([frames, levels], dim=-1).unbind(-1), self.inputs, strict=True)
-        first, *others = (embedding(values, table()) for values, table in slots)
-        x = sites("embedding", sum(others, first))
+        before = (cache[-1].transpose(0, 1) if cache else levels.roll(1, 1)) * (ages > 0)[..., None]
+        if cache:
+            cache[-1] = levels.transpose(0, 1).float()
+        x = sites("embedding", _embedded(torch.cat([frames, before.long()], -1), self.inputs))
         for depth, block in enumerate(cast("list[Block]", self.blocks)):
             padded = pad(x, (0, 0, 0, spare)) if spare else x
             heard = block.attention(padded, lags, unseen, cache[depth] if cache else None)
@@ -238,19 +262,25 @@ class Transformer(nn.Module):
             x = sites(f"blocks.{depth}", x + sites(f"blocks.{depth}.mlp", block.mlp(x)))
         return x
 
-    def read(self, x: Tensor, frames: Tensor, choose: Choose) -> list[Tensor]:
+    def read(self, x: Tensor, frames: Tensor, levels: Tensor, choose: Choose) -> list[Tensor]:
         """The logits of each dreamed slot, where `choose` settles each field in turn."""
-        x, lasts = normed(x), [*frames.unbind(-1), None]
-        logits, values = [self.readouts[0](x, lasts[0])], []
-        for slot, (table, head) in enumerate(zip(self.chosen, self.heads, strict=True)):
+        x, logits, values = normed(x) + _embedded(levels, self.actions), [], []
+        for slot, last in enumerate(frames.unbind(-1)):
+            logits.append(self.readouts[slot](x + self.heads[slot](x), last))
             values.append(choose(slot, logits[slot]))
-            x = x + embedding(values[slot], table())
-            if self.offsets and len(values) == len(self.chosen):
-                x = x + self.offsets(torch.stack(values, dim=-1))
-            logits.append(self.readouts[slot + 1](x + head(x), lasts[slot + 1]))
-        return logits
+            x = x + embedding(values[slot], self.chosen[slot]())
+        if self.offsets:
+            x = x + self.offsets(torch.stack(values, dim=-1))
+        return [*logits, self.readouts[-1](x + self.heads[-1](x), None)]
 
     def empty_cache(self, dreams: int) -> Cache:
         recipe = self.recipe
         shape = (2, dreams, recipe.heads, recipe.context, recipe.width // recipe.heads)
-        return [next(self.parameters()).new_zeros(shape) for _ in self.blocks]
+        shapes = [*[shape] * recipe.layers, (1, dreams, len(self.actions))]
+        return [next(self.parameters()).new_zeros(each) for each in shapes]
+
+
+def _embedded(values: Tensor, tables: nn.ModuleList) -> Tensor:
+    slots = zip(values.unbind(-1), tables, strict=True)
+    first, *others = (embedding(slot, table()) for slot, table in slots)
+    return sum(others, first)

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from critterlab.kernel import Lanes, Number, Seed, clip, floor, hypot, sincos, where
 from critterlab.physics.plane import Vector
-from critterlab.worlds.clips import Clips
+from critterlab.worlds.clips import Clips, require_room
 from critterlab.worlds.courses import Courses
 from critterlab.worlds.shapes import Polygon, Shape, View
 from critterlab.worlds.world import MAX_STEPS, Action, Live, World
@@ -100,4 +100,5 @@ class Swarm(World[Bird]):
         from critterlab.worlds.swarm.sky import Sky
 
         sky = Sky(self, threads=threads)
+        require_room(len(courses), ticks + 1, self.birds * len(sky.columns))
         return sky.clips(courses, sky.record(sky.begin(courses), ticks))
