@@ -1,8 +1,10 @@
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
 import gymnasium
 import numpy as np
+import psutil
 import pytest
 from cartpole import disagreement
 from gymnasium import spaces
@@ -12,6 +14,7 @@ import critterlab
 import critterlab.gym
 from critterlab import Split
 from critterlab.lab.experiment import Experiment
+from critterlab.lab.gym_workers import SharedGymArena
 from critterlab.worlds import readouts
 from critterlab.worlds.gym.arena import GymArena
 from critterlab.worlds.gym.environment import Environment
@@ -111,6 +114,31 @@ def test_an_episode_does_not_depend_on_its_neighbours(id):
     together, alone = arena.run(brains, courses), arena.run(brains[2:], courses[2:])
     assert together["broken"].tolist() == [[1] * 3, [0] * 3, [0] * 3]
     assert {k: v[2, 2] for k, v in together.items()} == {k: v[0, 0] for k, v in alone.items()}
+
+
+@pytest.mark.parametrize(
+    ("id", "brains", "courses"),
+    [
+        ("CartPole-v1", 500, 2),
+        ("CartPole-v1", 1, 1000),
+        ("OnlyHere-v0", 500, 2),
+        ("Acrobot-v1", 500, 2),
+    ],
+)
+def test_workers_give_what_one_process_would(id, brains, courses, monkeypatch):
+    for name in ("OnlyHere-v0", "Acrobot-v1"):  # workers lack one, and have another's rules
+        spec = replace(gymnasium.spec("CartPole-v1"), id=name, kwargs={"sutton_barto_reward": True})
+        monkeypatch.setitem(gymnasium.registry, name, spec)
+    environment, courses = Environment(id=id, steps=12), Split.TRAINING.courses(courses)
+    weights = np.random.default_rng(0).normal(size=(brains, 10)).astype(np.float32)
+    others = set(psutil.Process().children())
+    shared = SharedGymArena(environment, (), processes=2)
+    measures = shared.run(weights, courses)
+    workers = set(psutil.Process().children()) - others
+    assert len(workers) == (2 if id == "CartPole-v1" else 0)
+    np.testing.assert_equal(measures, GymArena(environment, ()).run(weights, courses))
+    del shared
+    assert not any(worker.is_running() for worker in workers)
 
 
 def test_saturated_outputs_still_choose_the_largest():

@@ -9,9 +9,9 @@ from critterlab.worlds.gym.environment import Environment
 
 def arena_for(experiment: Experiment, hidden: Sizes, threads: int) -> Arena:
     if isinstance(experiment.rules, Environment):
-        from critterlab.worlds.gym.arena import GymArena
+        from critterlab.lab.gym_workers import SharedGymArena
 
-        return GymArena(experiment.rules, hidden)
+        return SharedGymArena(experiment.rules, hidden, threads)
     return KernelArena(experiment.controlled_world, hidden, threads)
 
 

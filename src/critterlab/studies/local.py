@@ -11,7 +11,7 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from contextlib import closing, suppress
 from queue import SimpleQueue
 from typing import Any, NoReturn
 
@@ -23,27 +23,38 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 def run_locally(
     function: Callable[[Job], Result], jobs: Sequence[Job], processes: int
 ) -> Generator[tuple[Job, Result | Failure]]:
-    workers = [_Worker() for _ in range(min(processes, len(jobs)))]
-    idle: SimpleQueue[_Worker] = SimpleQueue()
-    for worker in workers:
-        idle.put(worker)
+    with closing(LocalPool(min(processes, len(jobs)))) as pool:
+        yield from pool.run(function, jobs)
 
-    def run(job: Job) -> tuple[Job, Result | Failure]:
-        worker = idle.get()
-        try:
-            return job, worker.run(function, job)
-        finally:
-            idle.put(worker)
 
-    threads = ThreadPoolExecutor(processes)
-    try:
-        for future in as_completed([threads.submit(run, job) for job in jobs]):
+class LocalPool:
+    """Workers that last from one batch of jobs to the next."""
+
+    def __init__(self, processes: int) -> None:
+        self._workers = [_Worker() for _ in range(processes)]
+        self._threads = ThreadPoolExecutor(max(processes, 1))
+        self._idle: SimpleQueue[_Worker] = SimpleQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+
+    def run(
+        self, function: Callable[[Job], Result], jobs: Sequence[Job]
+    ) -> Generator[tuple[Job, Result | Failure]]:
+        def run_one(job: Job) -> tuple[Job, Result | Failure]:
+            worker = self._idle.get()
+            try:
+                return job, worker.run(function, job)
+            finally:
+                self._idle.put(worker)
+
+        for future in as_completed([self._threads.submit(run_one, job) for job in jobs]):
             yield future.result()
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
             worker.retire()
-        threads.shutdown()
+        self._threads.shutdown()
 
 
 class _Worker:

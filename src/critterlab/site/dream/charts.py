@@ -56,7 +56,9 @@ def draws_histogram(audit: Mapping[str, Any], name: str, field: Visible) -> Char
     chart = plot(rows, height=180).mark_bar()
     return styled(
         chart.encode(
-            x=alt.X("from:O", title=f"new {name}, from", axis=alt.Axis(labelAngle=0)),
+            x=alt.X(
+                "from:O", title=f"new {name}, from", axis=alt.Axis(labelAngle=0, labelOverlap=True)
+            ),
             xOffset="source:N",
             y=alt.Y("share:Q", title="share of draws", axis=alt.Axis(format="%")),
             color=series("source", _SOURCES),

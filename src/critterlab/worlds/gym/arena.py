@@ -37,10 +37,13 @@ class GymArena:
         with environment.make() as made:
             self._observations, self._actions = made.observation_space, made.action_space
             self.metadata, self._limit = made.metadata, step_limit(made)
-            self.threshold = made.spec.reward_threshold if made.spec else None
+            spec = made.spec
+        self.threshold = spec.reward_threshold if spec else None
         require_drivable(environment.id, self._observations, self._actions)
         self.sizes = (spaces.flatdim(self._observations), *hidden, spaces.flatdim(self._actions))
         self._centre, self._spread = _survey(environment.model_dump_json(exclude={"steps"}))
+        self.fingerprint = repr((spec, self._centre.tolist(), self._spread.tolist()))
+        """Two processes that agree on this mean the same environment by its name."""
 
     def run(self, brains: Weights, courses: Courses) -> Measures:
         pairs = np.indices((len(brains), len(courses))).reshape(2, -1)
