@@ -38,6 +38,8 @@ COMMANDS = {
     "evolve, 10,000 generations": "evolve hover.py --set population=16 --set generations=10000 "
     "--out long",
     "evolve, frog-e5": "evolve frog-e5 --out frog",
+    "evolve, gym, 1 thread": "evolve gym:CartPole-v1 --threads 1 --out pole-1",
+    "evolve, gym": "evolve gym:CartPole-v1 --out pole",
     "evaluate, 30 parts": "evaluate runs/worm-30-1",
     "evaluate, 1 course": "evaluate frog --courses 1",
     "evaluate, 10,000 courses": "evaluate frog --courses 10000",

@@ -45,7 +45,7 @@ def _seeds(measure: str, samples: dict[str, Table], seeds: list[int]) -> Chart:
 
     def along(field: str) -> alt.X:
         return alt.X(f"{field}:Q", title=in_words(measure)).axis(
-            format="~s" if _is_large(rows) else "~g"
+            format=".5~s" if _is_large(rows) else ".5~g"
         )
 
     return styled(
