@@ -115,6 +115,6 @@ def test_one_chapter_in_full_gains_its_studies(site, monkeypatch, visit):
     cut_down(monkeypatch)
     shutil.copytree(site.parent / "runs", "demo/runs")
     page = visit(critterlab.demo("flappy", out="demo", show=False, full=True, quiet=True).path)
-    expect(page.locator("#flappy-rays svg")).to_be_visible()
+    expect(page.locator("#flappy-rays svg:visible")).to_be_visible()
     page.get_by_role("link", name="The table, and the verdicts").first.click()
     expect(page.locator("h1")).to_have_text("flappy-handicaps")

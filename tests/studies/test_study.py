@@ -189,7 +189,7 @@ def test_dask_gives_the_same_table_though_a_worker_is_killed(gravity):
 @pytest.mark.parametrize("width", [1280, 390])
 def test_the_page_shows_every_seed(gravity, visit, accessible, width):
     page = visit(critterlab.publish(gravity).path, width=width)
-    assert page.locator("#holdout-distance .mark-symbol path").count() == 10
+    assert page.locator("#holdout-distance svg:visible .mark-symbol path").count() == 10
     assert page.locator(".lede").inner_text() == "Does <b>gravity</b> matter?"
     accessible(page)
     again = critterlab.study(written(page.locator("pre").text_content()), reuse=[gravity.path])
