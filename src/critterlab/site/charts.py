@@ -62,22 +62,23 @@ def styled(chart: Chart) -> Chart:
 
 
 def svg(chart: Chart) -> str:
-    return _rendered(to_json(_spec(chart), indent=None))
+    return _svg_of(_spec(chart))
 
 
 def drawing(name: str, chart: Chart) -> Drawing:
-    narrow = _narrowed(_spec(chart))
+    spec = _spec(chart)
+    narrow = _narrowed(spec)
     narrow["config"]["axis"] |= {"labelLimit": 130, "tickCount": 4}
     narrow["config"]["legend"] |= {"columns": 2, "labelLimit": 150}
     return Drawing(
-        _with_own_ids(name, svg(chart)),
-        _with_own_ids(f"{name}-narrow", _rendered(to_json(narrow, indent=None))),
-        Asset(f"{name}.csv", csv(chart).encode()),
+        _with_own_ids(name, _svg_of(spec)),
+        _with_own_ids(f"{name}-narrow", _svg_of(narrow)),
+        Asset(f"{name}.csv", _csv_of(spec).encode()),
     )
 
 
 def csv(chart: Chart) -> str:
-    return to_csv(row for rows in _spec(chart).get("datasets", {}).values() for row in rows)
+    return _csv_of(_spec(chart))
 
 
 def picture(chart: Chart, kind: str) -> bytes:
@@ -97,6 +98,14 @@ def files(name: str, chart: Chart) -> dict[str, bytes]:
 
 def _spec(chart: Chart) -> dict[str, Any]:
     return chart.to_dict(validate=False)
+
+
+def _svg_of(spec: Mapping[str, Any]) -> str:
+    return _rendered(to_json(spec, indent=None))
+
+
+def _csv_of(spec: Mapping[str, Any]) -> str:
+    return to_csv(row for rows in spec.get("datasets", {}).values() for row in rows)
 
 
 def _narrowed(spec: Any) -> Any:
