@@ -49,12 +49,15 @@ def test_cached_equals_uncached_over_whole_rollouts(dream_run, real, edits):
         activations.append(sites.recorded["blocks.1"][:, 0])
         sizes.add(sum(past.numel() for past in dream.cache))
     sites = Sites(["blocks.1"], edits)
-    uncached = torch.cat(whole(model, real, sites), -1)[0], sites.recorded["blocks.1"][0]
-    for steps, expected in zip((logits, activations), uncached, strict=True):
-        # An unlikely bin's logit runs to the hundreds, where float32 itself is that coarse.
-        torch.testing.assert_close(
-            torch.stack(steps, 1)[real.lived], expected, atol=1e-4, rtol=1e-5
-        )
+    uncached = torch.cat(whole(model, real, sites), -1)[0]
+    cached = torch.stack(logits, 1)[real.lived]
+    # An unlikely bin's logit runs to the hundreds, where float32 itself is that coarse.
+    torch.testing.assert_close(cached, uncached, atol=1e-4, rtol=1e-5)
+    slots = [slot.size for slot in model.tokeniser.dreamed]
+    for ours, theirs in zip(cached.split(slots, -1), uncached.split(slots, -1), strict=True):
+        assert (ours.softmax(-1) - theirs.softmax(-1)).abs().max() < 1e-4
+    hidden = torch.stack(activations, 1)[real.lived]
+    assert (hidden - sites.recorded["blocks.1"][0]).abs().max() < 1e-4
     assert real.steps.max() == 150
     assert len(sizes) == 1
 
